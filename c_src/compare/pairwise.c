@@ -1,0 +1,56 @@
+#include "compare/compare.h"
+#include "count/narrow.h"
+#include "support/parallel.h"
+
+enum { ROWS_PER_WORKER = 1 << 17, PAIR_OVERHEAD = 1 << 10 };
+
+typedef struct {
+    const Labelings* labelings;
+    const Options* options;
+    const Measure* measure;
+    bool mirrored;
+    Narrow* narrow;
+    double* scores;
+} Pairwise;
+
+static void narrow_labeling(Job* job, void* shared, int worker, int64_t task) {
+    (void)worker;
+    Pairwise* p = shared;
+    p->narrow[task] = nm_narrow(job, &p->labelings->columns[task], p->labelings->n);
+}
+
+static void score_pair(Job* job, void* shared, int worker, int64_t task) {
+    (void)worker;
+    Pairwise* p = shared;
+    const Labelings* all = p->labelings;
+    int64_t i = task / all->predictions, j = task % all->predictions;
+    if (p->mirrored && j < i) return;
+    const Narrow* predictions = p->narrow + (all->is_square ? 0 : all->references);
+    Table* table = nm_count_narrow(job, &p->narrow[i], &predictions[j], all->n, &all->counts);
+    p->scores[task] = nm_score_and_release(job, table, p->options, p->measure);
+    if (p->mirrored) p->scores[j * all->predictions + i] = p->scores[task];
+}
+
+/* One worker passes its threads on to each task, which suits a few long ones. */
+static int workers_for(const Job* job, int64_t tasks, int64_t n) {
+    double work = MIN((double)tasks * ((double)n + PAIR_OVERHEAD), 0x1p60);
+    int workers = nm_workers(job, (int64_t)work, ROWS_PER_WORKER);
+    return tasks < workers ? 1 : workers;
+}
+
+void nm_pairwise(Job* job, const Labelings* all, const Options* options, const Measure* measure,
+                 double* scores) {
+    int64_t count = all->references + (all->is_square ? 0 : all->predictions);
+    int64_t pairs = all->references * all->predictions;
+    Pairwise p = {all,
+                  options,
+                  measure,
+                  all->is_square && measure->symmetric && nm_roles_are_symmetric(&options->roles),
+                  nm_allocate_zeroed(job, count, sizeof(Narrow)),
+                  scores};
+    if (!p.narrow) return;
+    nm_parallel(job, workers_for(job, count, all->n), count, narrow_labeling, &p);
+    nm_parallel(job, workers_for(job, pairs, all->n), pairs, score_pair, &p);
+    for (int64_t i = 0; i < count; i++) nm_narrow_free(&p.narrow[i]);
+    nm_free(p.narrow);
+}

@@ -1,0 +1,226 @@
+/* Items are taken in rounds of growing length. While most labels are already known, all threads
+ * look them up; then one thread adds the new ones, so the codes do not depend on the threads. */
+#include "count/encode.h"
+
+#include "count/hash.h"
+#include "support/memory.h"
+#include "support/parallel.h"
+#include "support/sort.h"
+
+enum {
+    SLICE = 1 << 14,
+    FIRST_ROUND = 1 << 13,
+    ROUND_GROWTH = 32,
+    ITEMS_PER_WORKER = 1 << 15,
+    SPARSE_BITS = 15, /* smaller tables stay nearly empty, to spare mispredicted branches */
+    PREFETCH_AHEAD = 16,
+    UNKNOWN = -1,
+};
+
+typedef struct {
+    uint64_t hash;
+    int32_t code; /* UNKNOWN in a free slot */
+} Slot;
+
+typedef struct {
+    const uint8_t* bytes;
+    size_t size;
+} Text;
+
+typedef struct {
+    const Items* items;
+    uint64_t seed;
+    Slot* slots;
+    int bits;
+    int64_t capacity; /* in codes */
+    Text* texts;      /* of each code */
+    Encoding out;
+    int64_t round_start, round_end;
+    bool* has_unknown; /* for each block, after the lookups */
+} Dictionary;
+
+typedef struct {
+    uint64_t hash[BLOCK];
+    Text text[BLOCK];
+} Block;
+
+static void read_offset_text(Job* job, const Items* items, int64_t start, int count, Text* text) {
+    int64_t offsets[BLOCK + 1];
+    nm_read_labels(job, &items->column, start, count, offsets);
+    nm_read_labels(job, &items->column, start + count, 1, offsets + count);
+    bool valid = offsets[0] >= 0 && offsets[count] <= items->size;
+    for (int i = 0; i < count; i++) valid &= offsets[i] <= offsets[i + 1];
+    if (!valid)
+        nm_fail(job, N4M_ERR_INVALID_ARGUMENT, "offsets must not decrease or leave [0, n_bytes]");
+    for (int i = 0; i < count && valid; i++)
+        text[i] = (Text){items->bytes + offsets[i], (size_t)(offsets[i + 1] - offsets[i])};
+}
+
+static void read_block(Job* job, const Dictionary* dictionary, int64_t start, int count,
+                       Block* block) {
+    const Items* items = dictionary->items;
+    uint64_t seed = dictionary->seed;
+    if (items->kind == ITEMS_INTEGER) {
+        int64_t labels[BLOCK];
+        nm_read_labels(job, &items->column, start, count, labels);
+        for (int i = 0; i < count; i++) block->hash[i] = hash_integer(labels[i], seed);
+        return;
+    }
+    if (items->kind == ITEMS_OFFSET_TEXT)
+        read_offset_text(job, items, start, count, block->text);
+    else
+        for (int i = 0; i < count; i++)
+            block->text[i] = (Text){items->bytes + (start + i) * items->size, (size_t)items->size};
+    if (job->status) return;
+    for (int i = 0; i < count; i++) {
+        PREFETCH((uintptr_t)block->text[i].bytes + 2048);
+        block->hash[i] = hash_text(block->text[i].bytes, block->text[i].size, seed);
+    }
+}
+
+/* The slot of the block's item i, or the free one where it belongs. */
+SPECIALISED Slot* find(const Dictionary* dictionary, const Block* block, int i, bool is_text) {
+    uint64_t hash = block->hash[i], mask = ((uint64_t)1 << dictionary->bits) - 1;
+    for (uint64_t at = hash >> (64 - dictionary->bits);; at = (at + 1) & mask) {
+        Slot* slot = &dictionary->slots[at];
+        if (slot->code == UNKNOWN) return slot;
+        if (slot->hash != hash) continue;
+        if (!is_text) return slot;
+        Text known = dictionary->texts[slot->code], text = block->text[i];
+        if (known.size == text.size && memcmp(known.bytes, text.bytes, text.size) == 0) return slot;
+    }
+}
+
+/* Writes the block's codes, and returns whether one is UNKNOWN. */
+SPECIALISED bool code_block(Dictionary* dictionary, const Block* block, int64_t start, int count,
+                            bool is_text, bool may_add) {
+    int32_t* restrict codes = dictionary->out.codes + start;
+    int32_t all = 0;
+    bool is_large = dictionary->bits > SPARSE_BITS;
+    for (int i = 0; i < count; i++) {
+        if (is_large && i + PREFETCH_AHEAD < count)
+            PREFETCH(
+                &dictionary->slots[block->hash[i + PREFETCH_AHEAD] >> (64 - dictionary->bits)]);
+        Slot* slot = find(dictionary, block, i, is_text);
+        if (may_add && slot->code == UNKNOWN) {
+            *slot = (Slot){block->hash[i], (int32_t)dictionary->out.count++};
+            dictionary->out.values[slot->code] = start + i;
+            if (is_text) dictionary->texts[slot->code] = block->text[i];
+        }
+        codes[i] = slot->code;
+        all |= slot->code;
+    }
+    return all < 0;
+}
+
+static void look_up_slice(Job* job, void* shared, int worker, int64_t task) {
+    (void)worker;
+    Dictionary* dictionary = shared;
+    int64_t start = dictionary->round_start + task * SLICE;
+    for (int64_t end = MIN(start + SLICE, dictionary->round_end); start < end; start += BLOCK) {
+        Block block;
+        int count = block_size(start, end);
+        read_block(job, dictionary, start, count, &block);
+        if (job->status) return;
+        dictionary->has_unknown[start / BLOCK] =
+            dictionary->items->kind == ITEMS_INTEGER
+                ? code_block(dictionary, &block, start, count, false, false)
+                : code_block(dictionary, &block, start, count, true, false);
+    }
+}
+
+static void grow(Job* job, Dictionary* dictionary, int64_t codes) {
+    int bits = bit_width((uint64_t)codes) + 2;
+    int64_t slot_count = (int64_t)1 << bits, known = dictionary->out.count;
+    int64_t capacity = slot_count / (bits < SPARSE_BITS ? 4 : 2);
+    dictionary->out.values =
+        nm_resize(job, dictionary->out.values, known, capacity, sizeof(int64_t));
+    if (dictionary->items->kind != ITEMS_INTEGER)
+        dictionary->texts = nm_resize(job, dictionary->texts, known, capacity, sizeof(Text));
+    Slot* slots = nm_allocate(job, slot_count, sizeof *slots);
+    if (!slots) return;
+    for (int64_t i = 0; i < slot_count && !should_stop_at(job, i); i++) slots[i].code = UNKNOWN;
+    for (int64_t i = 0; known && i < (int64_t)1 << dictionary->bits; i++) {
+        if (job->status || should_stop_at(job, i)) break;
+        Slot slot = dictionary->slots[i];
+        if (slot.code == UNKNOWN) continue;
+        int64_t at = (int64_t)(slot.hash >> (64 - bits));
+        while (slots[at].code != UNKNOWN) at = (at + 1) & (slot_count - 1);
+        slots[at] = slot;
+    }
+    nm_free(dictionary->slots);
+    dictionary->slots = slots;
+    dictionary->bits = bits;
+    dictionary->capacity = capacity;
+}
+
+/* Returns how many blocks in the second half of the round held a new label. */
+static int64_t add_new_labels(Job* job, Dictionary* dictionary, bool looked_up) {
+    int64_t blocks = 0, end = dictionary->round_end;
+    for (int64_t start = dictionary->round_start; start < end; start += BLOCK) {
+        if (looked_up && !dictionary->has_unknown[start / BLOCK]) continue;
+        Block block;
+        int count = block_size(start, end);
+        int64_t known = dictionary->out.count;
+        if (known + count > dictionary->capacity) grow(job, dictionary, known + count);
+        read_block(job, dictionary, start, count, &block);
+        if (job->status || should_stop_at(job, start + BLOCK - 1)) break;
+        if (dictionary->items->kind == ITEMS_INTEGER)
+            code_block(dictionary, &block, start, count, false, true);
+        else
+            code_block(dictionary, &block, start, count, true, true);
+        blocks += dictionary->out.count > known && start >= (dictionary->round_start + end) / 2;
+    }
+    return blocks;
+}
+
+Encoding nm_encode(Job* job, const Items* items) {
+    if (items->n > INT32_MAX)
+        nm_fail(job, N4M_ERR_UNSUPPORTED,
+                "more than 2^31 - 1 labels to encode; pass them in batches");
+    Dictionary dictionary = {items, .seed = hash_seed(&dictionary)};
+    dictionary.out.codes = nm_allocate(job, items->n, sizeof(int32_t));
+    dictionary.has_unknown = nm_allocate(job, divide_up(items->n, BLOCK), sizeof(bool));
+    bool settled = false;
+    while (dictionary.round_end < items->n && !job->status) {
+        int64_t start = dictionary.round_start = dictionary.round_end;
+        int64_t end = MAX(start * (settled ? ROUND_GROWTH : 2), FIRST_ROUND);
+        dictionary.round_end = MIN(end, items->n);
+        int64_t length = dictionary.round_end - start;
+        int workers = settled ? nm_workers(job, length, ITEMS_PER_WORKER) : 1;
+        if (workers > 1)
+            nm_parallel(job, workers, divide_up(length, SLICE), look_up_slice, &dictionary);
+        if (!job->status)
+            settled = add_new_labels(job, &dictionary, workers > 1) <= length / BLOCK / 8;
+    }
+    nm_free(dictionary.slots);
+    nm_free(dictionary.texts);
+    nm_free(dictionary.has_unknown);
+    return dictionary.out;
+}
+
+Encoding nm_encode_sorted(Job* job, const Column* column, int64_t n) {
+    const uint64_t sign = (uint64_t)1 << 63;
+    Encoding encoding = nm_encode(job, &(Items){ITEMS_INTEGER, n, .column = *column});
+    int64_t distinct = encoding.count;
+    Entry* order = nm_allocate(job, 2 * distinct, sizeof *order);
+    for (int64_t start = 0; order && start < distinct; start += BLOCK) {
+        int64_t labels[BLOCK];
+        int count = block_size(start, distinct);
+        nm_gather_labels(job, column, encoding.values + start, count, labels);
+        for (int i = 0; i < count; i++)
+            order[start + i] = (Entry){(uint64_t)labels[i] ^ sign, start + i};
+    }
+    if (order) nm_sort(job, order, order + distinct, distinct);
+    if (!job->status) {
+        int32_t* rank = (int32_t*)(order + distinct);
+        for (int64_t k = 0; k < distinct; k++) {
+            rank[order[k].value] = (int32_t)k;
+            encoding.values[k] = (int64_t)(order[k].key ^ sign);
+        }
+        for (int64_t i = 0; i < n && !should_stop_at(job, i); i++)
+            encoding.codes[i] = rank[encoding.codes[i]];
+    }
+    nm_free(order);
+    return encoding;
+}

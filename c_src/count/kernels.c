@@ -1,0 +1,66 @@
+/* Compiles the kernels for each instruction set, and picks one at run time. */
+#include "count/kernels.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "count/hash.h"
+
+/* Bit i of the result is flags[i], each of the 64 being 0 or 1. */
+SPECIALISED uint64_t bits_of_flags(const uint8_t* flags) {
+    uint64_t bits = 0;
+    for (int start = 0; start < 64; start += 8) {
+        const uint8_t* f = flags + start;
+        uint64_t word = (uint64_t)f[0] | (uint64_t)f[1] << 8 | (uint64_t)f[2] << 16 |
+                        (uint64_t)f[3] << 24 | (uint64_t)f[4] << 32 | (uint64_t)f[5] << 40 |
+                        (uint64_t)f[6] << 48 | (uint64_t)f[7] << 56;
+        bits |= (word * UINT64_C(0x0102040810204080)) >> 56 << start;
+    }
+    return bits;
+}
+
+#define NAME(x) x##_baseline
+#define TARGET
+#include "count/kernels.inc"
+
+/* On Windows, GCC misaligns the stack slots of wide vectors. */
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
+
+#define NAME(x) x##_avx2
+#define TARGET __attribute__((target("avx2,bmi,bmi2")))
+#include "count/kernels.inc"
+
+#define NAME(x) x##_avx512
+#define TARGET __attribute__((target("avx512f,avx512dq,avx512bw,avx512vl,bmi,bmi2")))
+#include "count/kernels.inc"
+
+const Kernels* nm_kernels(Isa isa) {
+    return isa == ISA_AVX512 ? &kernels_avx512
+           : isa == ISA_AVX2 ? &kernels_avx2
+                             : &kernels_baseline;
+}
+
+static Isa widest_isa(void) {
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) return ISA_BASELINE;
+    bool has_avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+                      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+    return has_avx512 ? ISA_AVX512 : ISA_AVX2;
+}
+
+#else
+
+const Kernels* nm_kernels(Isa isa) {
+    (void)isa;
+    return &kernels_baseline;
+}
+
+static Isa widest_isa(void) { return ISA_BASELINE; }
+
+#endif
+
+Isa nm_best_isa(void) {
+    const char* forced = getenv("N4M_METRICS_ISA");
+    Isa widest = widest_isa();
+    if (forced && strcmp(forced, "baseline") == 0) return ISA_BASELINE;
+    return forced && strcmp(forced, "avx2") == 0 ? MIN(widest, ISA_AVX2) : widest;
+}

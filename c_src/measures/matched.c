@@ -1,0 +1,118 @@
+/* Measures that pair clusters one to one. */
+#include "measures/matched.h"
+
+#include <math.h>
+
+#include "measures/assignment/assignment.h"
+#include "measures/measures.h"
+
+static const double UNIT = 0x1p52; /* fractional weights are rounded to multiples of 1 / UNIT */
+
+/* The largest total weight, where `weighted` is the table's cells with weights for counts. */
+static U128 best_total(Scoring* s, const Cell* weighted) {
+    const Table* table = s->table;
+    const Axis *rows = &table->axis[ROW], *cols = &table->axis[COL];
+    const Cell** chosen =
+        nm_assign(s->job, weighted, table->cell_count, rows->length, cols->length);
+    U128 total = wide(0);
+    for (int64_t row = 0; chosen && row < rows->length; row++) {
+        if (!chosen[row]) continue;
+        /* Only where both sides are noise can each repeat be matched. */
+        int64_t times = MIN(axis_repeat(rows, row), axis_repeat(cols, chosen[row]->at[COL]));
+        total = wide_add(total, wide_product((uint64_t)chosen[row]->count, (uint64_t)times));
+    }
+    nm_free((void*)chosen);
+    return total;
+}
+
+static int64_t matched_items(Scoring* s) {
+    if (!s->matched) s->matched = (int64_t)best_total(s, s->table->cells).low;
+    return s->matched;
+}
+
+/* The best total of each cell's share in the larger of its clusters on `side` and among the rows.
+ */
+static double matched_shares(Scoring* s, int side) {
+    const Table* table = s->table;
+    Cell* weighted = nm_allocate(s->job, table->cell_count, sizeof *weighted);
+    if (!weighted) return NAN;
+    for (int64_t k = 0; k < table->cell_count; k++) {
+        Cell cell = table->cells[k];
+        int64_t size = MAX(cell_margin(table, cell, ROW), cell_margin(table, cell, side));
+        cell.count = (int64_t)((double)cell.count / (double)size * UNIT);
+        weighted[k] = cell;
+    }
+    double total = wide_to_double(best_total(s, weighted)) / UNIT;
+    nm_free(weighted);
+    return total;
+}
+
+static int64_t most_clusters(const Table* table) {
+    return MAX(table->axis[ROW].clusters, table->axis[COL].clusters);
+}
+
+double nm_clustering_accuracy(Scoring* s) { return (double)matched_items(s) / (double)s->table->n; }
+
+/* This and the next: Gagolewski (2025). */
+double nm_normalized_pivoted_accuracy(Scoring* s) {
+    uint64_t k = (uint64_t)most_clusters(s->table), n = (uint64_t)s->table->n;
+    if (k == 1) return NAN;
+    return wide_difference(wide_product(k, (uint64_t)matched_items(s)), wide(n)) /
+           wide_to_double(wide_product(k - 1, n));
+}
+
+double nm_normalized_clustering_accuracy(Scoring* s) {
+    int64_t rows = s->table->axis[ROW].clusters;
+    return rows == 1 ? NAN : (matched_shares(s, ROW) - 1) / (double)(rows - 1);
+}
+
+/* The sum of min(a, b) over the two lists of sizes, each sorted downward. */
+static int64_t overlap_of_sorted_sizes(Tally a, Tally b) {
+    int64_t total = 0, used_a = 0, used_b = 0;
+    for (int64_t i = a.length - 1, j = b.length - 1; i >= 0 && j >= 0;) {
+        int64_t times = MIN(a.entries[i].value - used_a, b.entries[j].value - used_b);
+        total += times * (int64_t)MIN(a.entries[i].key, b.entries[j].key);
+        used_a += times;
+        used_b += times;
+        if (used_a == a.entries[i].value) i--, used_a = 0;
+        if (used_b == b.entries[j].value) j--, used_b = 0;
+    }
+    return total;
+}
+
+/* Rezaei and Franti (2016). */
+double nm_pair_sets_index(Scoring* s) {
+    int64_t k = most_clusters(s->table);
+    if (k == 1) return NAN;
+    double chance =
+        (double)overlap_of_sorted_sizes(nm_tally_sizes(s, ROW), nm_tally_sizes(s, COL)) /
+        (double)s->table->n;
+    return clamp((matched_shares(s, COL) - chance) / ((double)k - chance), 0, 1);
+}
+
+const Cell* nm_match_columns(Scoring* s, n4m_matching_t method) {
+    const Table* table = s->table;
+    int64_t rows = table->axis[ROW].named, cols = table->axis[COL].named, count = table->cell_count;
+    Cell* partner = nm_scratch_zeroed(s->job, &s->scratch, cols, sizeof *partner);
+    const Cell* cells = table->cells;
+    if (table_has_noise(table)) { /* a cluster must not lose its partner to a noise item */
+        Cell* named = nm_scratch(s->job, &s->scratch, count, sizeof *named);
+        count = 0;
+        for (int64_t k = 0; named && k < table->cell_count; k++)
+            if (!cell_is_noise(table, cells[k])) named[count++] = cells[k];
+        cells = named;
+    }
+    if (s->job->status) return NULL;
+
+    if (method == N4M_MATCHING_MAJORITY) {
+        for (int64_t k = 0; k < count; k++)
+            if (cells[k].count > partner[cells[k].at[COL]].count)
+                partner[cells[k].at[COL]] = cells[k];
+        return partner;
+    }
+    const Cell** chosen = nm_assign(s->job, cells, count, rows, cols);
+    for (int64_t row = 0; chosen && row < rows; row++)
+        if (chosen[row]) partner[chosen[row]->at[COL]] = *chosen[row];
+    nm_free((void*)chosen);
+    return s->job->status ? NULL : partner;
+}

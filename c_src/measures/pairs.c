@@ -1,0 +1,107 @@
+/* Measures that count pairs of items. T, A, B and N are exact, and so is each subtraction. */
+#include <math.h>
+
+#include "measures/measures.h"
+#include "support/parallel.h"
+
+enum { CELLS_PER_WORKER = 1 << 18 };
+
+/* Noise is singletons, which hold no pairs, so repeats play no part. */
+SPECIALISED U128 pairs_within(const int64_t* first, size_t step, int64_t count, int64_t n) {
+    const char* sizes = (const char*)first;
+    if (n <= UINT32_MAX) {
+        uint64_t ordered = 0;
+        for (int64_t i = 0; i < count; i++) {
+            uint32_t size = (uint32_t)*(const int64_t*)(sizes + (size_t)i * step);
+            ordered += (uint64_t)size * (size - 1);
+        }
+        return wide(ordered / 2);
+    }
+    U128 pairs = wide(0);
+    for (int64_t i = 0; i < count; i++)
+        pairs = wide_add(pairs, pairs_among(*(const int64_t*)(sizes + (size_t)i * step)));
+    return pairs;
+}
+
+static void count_pairs(Job* job, void* shared, int worker, int64_t task) {
+    (void)job, (void)worker;
+    Scoring* scoring = shared;
+    const Table* table = scoring->table;
+    if (task == 0)
+        scoring->pairs.together =
+            pairs_within(&table->cells->count, sizeof(Cell), table->cell_count, table->n);
+    else
+        for (int side = ROW; side <= COL; side++)
+            scoring->pairs.side[side] = pairs_within(table->axis[side].size, sizeof(int64_t),
+                                                     table->axis[side].length, table->n);
+}
+
+const Pairs* nm_pairs(Scoring* scoring) {
+    if (!scoring->has_pairs) {
+        const Table* table = scoring->table;
+        int64_t work = MIN(table->cell_count, table->axis[ROW].length + table->axis[COL].length);
+        nm_parallel(scoring->job, nm_workers(scoring->job, work, CELLS_PER_WORKER), 2, count_pairs,
+                    scoring);
+        scoring->pairs.all = pairs_among(table->n);
+        scoring->has_pairs = true;
+    }
+    return &scoring->pairs;
+}
+
+static double ratio(U128 numerator, U128 denominator) {
+    return wide_is_zero(denominator) ? NAN
+                                     : wide_to_double(numerator) / wide_to_double(denominator);
+}
+
+static U128 both_sides(const Pairs* p) { return wide_add(p->side[ROW], p->side[COL]); }
+
+static U128 twice(U128 x) { return wide_add(x, x); }
+
+static bool one_side_has_no_pairs(const Pairs* p) {
+    return wide_is_zero(p->side[ROW]) != wide_is_zero(p->side[COL]);
+}
+
+static double geometric_mean(const Pairs* p) {
+    return sqrt(wide_to_double(p->side[ROW]) * wide_to_double(p->side[COL]));
+}
+
+/* Rand (1971). */
+double nm_rand_index(const Pairs* p) {
+    return ratio(wide_subtract(wide_add(p->all, twice(p->together)), both_sides(p)), p->all);
+}
+
+/* Hubert and Arabie (1985), times 2N above and below: 2 (TN - AB) / ((A + B) N - 2AB). */
+double nm_adjusted_rand_index(const Pairs* p) {
+    U128 twice_a = twice(p->side[ROW]);
+    Precise most = nm_cross_difference(both_sides(p), p->all, twice_a, p->side[COL]);
+    if (most.high == 0) return NAN;
+    return nm_precise_ratio(nm_cross_difference(twice(p->together), p->all, twice_a, p->side[COL]),
+                            most);
+}
+
+/* Fowlkes and Mallows (1983). */
+double nm_fowlkes_mallows(const Pairs* p) {
+    if (one_side_has_no_pairs(p)) return 0;
+    return clamp(wide_to_double(p->together) / geometric_mean(p), 0, 1);
+}
+
+/* With G = sqrt(AB), in a form that does not cancel: (TN - AB) (N + G) / (G (N^2 - AB)). */
+double nm_adjusted_fowlkes_mallows(const Pairs* p) {
+    if (one_side_has_no_pairs(p)) return 0;
+    double mean = geometric_mean(p);
+    Precise room = nm_cross_difference(p->all, p->all, p->side[ROW], p->side[COL]);
+    if (mean == 0 || room.high == 0) return NAN;
+    if (wide_equal(twice(p->together), both_sides(p))) return 1;
+    Precise excess = nm_cross_difference(p->together, p->all, p->side[ROW], p->side[COL]);
+    return fmin(nm_precise_ratio(excess, room) * (wide_to_double(p->all) + mean) / mean, 1);
+}
+
+double nm_pair_precision(const Pairs* p) { return ratio(p->together, p->side[COL]); }
+
+double nm_pair_recall(const Pairs* p) { return ratio(p->together, p->side[ROW]); }
+
+double nm_pair_f1(const Pairs* p) { return ratio(twice(p->together), both_sides(p)); }
+
+double nm_pair_jaccard(const Pairs* p) {
+    return ratio(p->together, wide_subtract(both_sides(p), p->together));
+}

@@ -1,0 +1,72 @@
+/* What the measures read: a table with its roles applied, and the parts that several of them
+ * share. Each part is computed on first use. */
+#ifndef NM_SCORING_H
+#define NM_SCORING_H
+
+#include "measures/options.h"
+#include "support/memory.h"
+#include "support/sort.h"
+#include "support/wide.h"
+
+/* Numbers of pairs of items. */
+typedef struct {
+    U128 together; /* T: in one cluster on both sides */
+    U128 side[2];  /* A and B: in one cluster on that side */
+    U128 all;      /* N */
+} Pairs;
+
+/* Distinct sizes in rising order (key), and how often each occurs (value). */
+typedef struct {
+    const Entry* entries;
+    int64_t length;
+} Tally;
+
+/* In nats. */
+typedef struct {
+    double side[2], joint, mutual;
+} Information;
+
+typedef struct {
+    Job* job;
+    Table* table;
+    const Options* options;
+    Scratch scratch;
+
+    bool has_pairs, has_information;
+    Pairs pairs;
+    Information information;
+    Tally sizes[2];
+    /* These are 0 until known. */
+    int64_t majority[2], matched;
+    double bcubed[2];
+} Scoring;
+
+/* After a failure, `table` is NULL. Close it either way. */
+static inline Scoring scoring_open(Job* job, Table* raw, const Options* options) {
+    return (Scoring){
+        .job = job, .table = nm_apply_roles(job, raw, &options->roles), .options = options};
+}
+
+static inline void scoring_close(Scoring* scoring) {
+    nm_scratch_free(&scoring->scratch);
+    nm_table_release(scoring->table);
+}
+
+const Pairs* nm_pairs(Scoring* scoring);
+const Information* nm_information(Scoring* scoring);
+Tally nm_tally_sizes(Scoring* scoring, int side);
+Tally nm_tally_cells(Scoring* scoring);
+
+/* How many cells there are, counting repeats. */
+int64_t nm_distinct_cells(const Table* table);
+
+static inline U128 pairs_among(int64_t items) {
+    return wide_half(wide_product((uint64_t)items, (uint64_t)items - 1));
+}
+
+/* Rounding may carry a score just past its range. NaN stays NaN. */
+static inline double clamp(double x, double low, double high) {
+    return x < low ? low : x > high ? high : x;
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* All allocation. Each function fails the job and returns NULL if memory runs out. */
+#ifndef NM_MEMORY_H
+#define NM_MEMORY_H
+
+#include "support/job.h"
+
+void* nm_allocate(Job* job, int64_t count, size_t size);
+void* nm_allocate_zeroed(Job* job, int64_t count, size_t size);
+void nm_free(void* memory);
+
+/* Moves the first `kept` elements to a block of `count`. On failure, returns `memory` as it was. */
+void* nm_resize(Job* job, void* memory, int64_t kept, int64_t count, size_t size);
+
+/* Blocks that are freed together. */
+typedef struct {
+    void* newest;
+} Scratch;
+
+void* nm_scratch(Job* job, Scratch* scratch, int64_t count, size_t size);
+void* nm_scratch_zeroed(Job* job, Scratch* scratch, int64_t count, size_t size);
+void nm_scratch_free(Scratch* scratch);
+
+#endif
