@@ -1,0 +1,47 @@
+option(N4M_METRICS_FUZZ "Build the libFuzzer target" OFF)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC . ${root}/include)
+target_compile_definitions(test_support PUBLIC _DEFAULT_SOURCE)
+target_link_libraries(test_support PUBLIC -pthread m)
+
+if(N4M_METRICS_FUZZ)
+  # Only the library guides the fuzzer; the naive code around it would add noise.
+  target_compile_options(n4m_metrics_static PRIVATE -fsanitize=fuzzer-no-link)
+  add_executable(fuzz_calls fuzz/calls.c fuzz/input.c)
+  target_link_libraries(fuzz_calls test_support n4m_metrics_static -fsanitize=fuzzer)
+  return()
+endif()
+
+# Each test_*.c is a program of its own.
+add_custom_target(c_tests)
+function(add_tests pattern)
+  file(GLOB programs CONFIGURE_DEPENDS ${pattern})
+  foreach(source ${programs})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} test_support ${ARGN})
+    add_dependencies(c_tests ${name})
+    add_test(NAME ${name} COMMAND ${name})
+  endforeach()
+endfunction()
+
+add_tests(test_*.c n4m_metrics)
+if(CMAKE_C_FLAGS MATCHES "sanitize=thread")
+  set_tests_properties(test_changing_input PROPERTIES DISABLED ON) # it races on purpose
+endif()
+
+# These need the GNU linker's --wrap, and ELF symbols.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_library(faults OBJECT faults/faults.c)
+  target_link_libraries(faults PRIVATE test_support)
+  foreach(name malloc calloc free pthread_create pthread_join clock_gettime)
+    target_link_options(faults INTERFACE LINKER:--wrap=${name})
+  endforeach()
+  add_tests(faults/test_*.c faults n4m_metrics_static)
+
+  add_test(NAME test_symbols COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
+    -DLIBRARY=$<TARGET_FILE:n4m_metrics> -DHEADERS=${root}/include/n4m
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/test_symbols.cmake)
+endif()
