@@ -1,0 +1,26 @@
+# The cases that every language passes. vectors.json is staged beside this file.
+library(n4mmetrics)
+vectors <- jsonlite::read_json("vectors.json", simplifyVector = TRUE, simplifyDataFrame = FALSE)
+run <- function(f, case) do.call(f, c(list(case$reference, case$predicted), case$options))
+
+check_case <- function(case) {
+  result <- run(compare, case)
+  for (name in names(case$scores)) {
+    actual <- result$scores[[name]]
+    expected <- case$scores[[name]]
+    is_right <- if (is.null(expected)) is.nan(actual) else abs(actual - expected) <= vectors$tolerance
+    if (!isTRUE(is_right)) stop(case$name, ": ", name, " is ", actual)
+  }
+  stopifnot(result$n == case$n, result$n_dropped == case$n_dropped)
+  for (side in names(case$matching)) {
+    expected <- unlist(case$matching[[side]])
+    stopifnot(nrow(result$matching) == length(expected), result$matching[[side]] == expected)
+  }
+  for (name in c("adjusted_rand_index", "normalized_mutual_info", "clustering_accuracy")) {
+    stopifnot(identical(run(name, case), result$scores[[name]]))
+  }
+}
+
+stopifnot(setequal(measure_names(), names(vectors$cases[[1]]$scores)))
+for (case in vectors$cases) check_case(case)
+for (case in vectors$refused) tools::assertCondition(run(compare, case), "n4mmetrics_error")
