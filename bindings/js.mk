@@ -1,6 +1,8 @@
 JS_PACKAGE := $(OUT)/n4m-metrics-$(VERSION).tgz
 JS_PROJECT := $(OUT)/js-project
 WASM := $(OUT)/wasm/n4m_metrics.wasm
+# Every engine with SIMD has the other two.
+WASM_FEATURES := -msimd128 -mnontrapping-fptoint -msign-ext
 WASM_EXPORTS := malloc free n4m_measure_count n4m_measure_name \
   $(shell sed -n 's/^[A-Za-z].* \(call_[a-z_]*\)[^a-z_].*/\1/p' common/call.h)
 
@@ -9,11 +11,11 @@ WASM_EXPORTS := malloc free n4m_measure_count n4m_measure_name \
 js: $(JS_PACKAGE)
 
 # A standalone module, because Emscripten's own loader differs by version and by host.
-$(WASM): $(CORE)
+$(WASM): $(CORE) js.mk
 	rm -rf $(@D) && $(call stage_core,$(@D))
-	AR=emar sh $(@D)/build.sh emcc -msimd128
+	AR=emar sh $(@D)/build.sh emcc $(WASM_FEATURES)
 	printf '_%s\n' $(WASM_EXPORTS) > $(@D)/exports
-	emcc -O3 -msimd128 --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=1MB \
+	emcc -O3 $(WASM_FEATURES) --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=1MB \
 	  -sEXPORTED_FUNCTIONS=@$(@D)/exports $(@D)/core.a -o $@
 
 $(JS_PACKAGE): $(call files,js/src) js/package.json $(WASM)

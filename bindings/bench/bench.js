@@ -21,4 +21,5 @@ for (const n of [1000, 5e6]) {
   report("JavaScript, Int32Array", n, () => adjustedRandIndex(a, b));
   report("JavaScript, Int32Array, only copying it", n, () => (room.set(a), room.set(b, n)));
   report("JavaScript, Array", n, () => adjustedRandIndex(...arrays));
+  report("JavaScript, Array, only converting it", n, () => arrays.map((x) => new Int32Array(x)));
 }

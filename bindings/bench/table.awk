@@ -11,9 +11,9 @@ END {
     print "|---|--:|--:|--:|"
     for (i = 1; i <= count; i++) {
         caller = callers[i]
-        c = caller ~ /double/ ? "C, double" : "C, int32"
-        if (caller ~ /JavaScript|one thread/) c = "C, int32, one thread"
+        baseline = caller ~ /double/ ? "C, double" : "C, int32"
+        if (caller ~ /JavaScript|one thread/) baseline = "C, int32, one thread"
         printf "| %s | %.1f | %.2f | %.1f |\n", caller, seconds[caller, 1000] * 1e6,
-            seconds[caller, 5000000] * 1e3, seconds[caller, 5000000] / seconds[c, 5000000]
+            seconds[caller, 5000000] * 1e3, seconds[caller, 5000000] / seconds[baseline, 5000000]
     }
 }

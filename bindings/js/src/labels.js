@@ -19,12 +19,23 @@ function refuseItem(labels, index, name) {
 
 /** The type that all the items share. Holes count as undefined. */
 function kindOf(labels, name) {
-  const kind = labels.length ? typeof labels[0] : "number";
+  const kind = typeof labels[0];
   if (!["number", "bigint", "string", "boolean"].includes(kind)) refuseItem(labels, 0, name);
   for (let i = 1; i < labels.length; i++) {
     if (typeof labels[i] !== kind) refuseItem(labels, i, name);
   }
   return kind;
+}
+
+/** Undefined unless every item is a 32-bit integer: the usual case, checked and copied in one pass. */
+function asInt32(labels) {
+  const keys = new Int32Array(labels.length);
+  for (let i = 0; i < keys.length; i++) {
+    const label = labels[i];
+    if (typeof label !== "number" || (label | 0) !== label) return undefined;
+    keys[i] = label;
+  }
+  return keys;
 }
 
 function encodeBigints(labels, name) {
@@ -35,9 +46,10 @@ function encodeBigints(labels, name) {
   throw new RangeError(`${name} does not fit 64-bit integers; pass strings`);
 }
 
-function encodeNumbers(keys) {
-  const isBig = keys[Symbol.toStringTag].startsWith("Big");
-  const stored = (label) => globalThis[keys[Symbol.toStringTag]].of(label)[0];
+// `type` names the typed array that holds what the caller's labels could be.
+function encodeNumbers(keys, type = keys[Symbol.toStringTag]) {
+  const isBig = type.startsWith("Big");
+  const stored = (label) => globalThis[type].of(label)[0];
   return {
     keys,
     canHold: (label) =>
@@ -66,6 +78,8 @@ function encodeNames(labels, kind) {
 export function encode(labels, name) {
   if (dtypeOf(labels)) return encodeNumbers(labels);
   if (!Array.isArray(labels)) throw new TypeError(`${name} must be an array or a typed array`);
+  const small = asInt32(labels);
+  if (small) return encodeNumbers(small, "Float64Array");
   const kind = kindOf(labels, name);
   if (kind === "number") return encodeNumbers(new Float64Array(labels));
   return kind === "bigint" ? encodeBigints(labels, name) : encodeNames(labels, kind);

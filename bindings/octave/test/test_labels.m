@@ -21,7 +21,7 @@ function test_labels()
   assert(compare(groups, other, 'matching', 'majority').matching.reference, [1; 2; 2]);
   assert(compare(groups, other, 'drop', struct('predicted', [1 3])).n_dropped, 3);
   assert(n4m_metrics.adjusted_rand_index({'', char(zeros(1, 0)), 'a', 'a'}, [1 1 2 2]), 1);
-  assert(compare({'a', 'a '}, {'x', 'y'}, 'drop', 'a ').n_dropped, 1);
+  assert(compare({'a', 'a ', 'a '}, {'x', 'y', 'z'}, 'drop', 'a ').n_dropped, 2);
   assert(n4m_metrics.clustering_accuracy(1:4, 4:-1:1), 1);
   assert(n4m_metrics.adjusted_rand_index([], {}), NaN);
 

@@ -87,10 +87,14 @@ function marked = marked_keys(options, side, keys, names)
   roles = {'noise', 'drop'};
   for k = 1:2
     labels = labels_for_side(options.(roles{k}), roles{k}, side);
-    if isempty(labels) && ~ischar(labels)
+    if ischar(labels)
+      labels = {labels};
+    end
+    if isempty(labels)
       continue
-    elseif iscell(names) && (ischar(labels) || iscellstr(labels))
-      marked{k} = find(ismember(names, labels));
+    elseif iscell(names) && iscell(labels)
+      [~, marked_names] = encode(labels, roles{k});
+      marked{k} = find(ismember(names, marked_names));
     elseif ~iscell(names) && can_hold(keys, labels)
       marked{k} = cast(labels, class(keys));
     else
