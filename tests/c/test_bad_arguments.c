@@ -45,6 +45,9 @@ static void test_null_pointers(void) {
     REQUIRED(labels_a);
     REQUIRED(labels_b);
     REQUIRED(bytes);
+    REQUIRED(views);
+    REQUIRED(buffers);
+    REQUIRED(buffer_sizes);
     REQUIRED(result);
     REQUIRED(index);
     REQUIRED(score);
@@ -65,10 +68,14 @@ static void test_sizes(void) {
         REFUSED(n_predictions, sizes[i], INVALID_ARGUMENT);
         if (sizes[i] > 0) continue;
         REFUSED(n_bytes, sizes[i], INVALID_ARGUMENT);
+        REFUSED(n_views, sizes[i], INVALID_ARGUMENT);
+        REFUSED(n_buffers, sizes[i], INVALID_ARGUMENT);
         REFUSED(n_clusters_a, sizes[i], INVALID_ARGUMENT);
         REFUSED(n_clusters_b, sizes[i], INVALID_ARGUMENT);
     }
     REFUSED(n_bytes, f->good.n_bytes - 1, INVALID_ARGUMENT);
+    REFUSED(n_views, INT64_MAX, UNSUPPORTED);
+    REFUSED(n_buffers, 0, INVALID_ARGUMENT);
     REFUSED(n_clusters_a, 1, INVALID_ARGUMENT);
     REFUSED(n_clusters_b, 0, INVALID_ARGUMENT);
     REFUSED(n_clusters_a, 100000000 / JACCARD_CLUSTERS + 1, UNSUPPORTED);

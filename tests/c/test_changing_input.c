@@ -23,7 +23,8 @@ static int64_t random_row(uint64_t* state, const Fixture* f) {
 static void* scribble(void* data) {
     Fixture* f = data;
     int64_t* arrays[] = {f->sample.labels[0], f->sample.labels[1], f->small_labels[0],
-                         f->small_labels[1],  f->sample.counts,    f->offsets};
+                         f->small_labels[1],  f->sample.counts,    f->offsets,
+                         (int64_t*)f->views};
     for (uint64_t state = 0; !finished;) {
         int64_t* array = arrays[random_below(&state, LENGTH_OF(arrays))];
         int64_t row = random_row(&state, f),

@@ -1,6 +1,7 @@
 /* The encoders number labels in order of first appearance, whatever the threads. */
 #include "support/random.h"
 #include "support/shapes.h"
+#include "support/text_view.h"
 
 static n4m_context_t* ctx;
 
@@ -33,12 +34,19 @@ static void test_text(int64_t n, int64_t shortest, int64_t longest, int layout) 
     n4m_method_result_t* result;
     OK(n4m_encode_offset_text(ctx, text.view.data, offsets[n], &bounds.view, &result));
     check_codes(result, identities, n);
+    TextView* views = allocate(n, sizeof *views);
+    for (int64_t i = 0; i < n; i++)
+        views[i] = text_view(text.view.data, 1, offsets[i], offsets[i + 1] - offsets[i]);
+    OK(n4m_encode_view_text(ctx, views, n, (const void*[]){NULL, text.view.data},
+                            (int64_t[]){0, offsets[n]}, 2, &result));
+    check_codes(result, identities, n);
     if (shortest == longest) {
         OK(n4m_encode_fixed_text(ctx, text.view.data, n, longest, &result));
         check_codes(result, identities, n);
     }
     vector_destroy(&text);
     vector_destroy(&bounds);
+    free(views);
     free(identities);
     free(offsets);
     free(bytes);
@@ -67,6 +75,18 @@ static void test_limits(void) {
     EQUAL(N4M_ERR_UNSUPPORTED, n4m_encode_fixed_text(ctx, NULL, INT64_C(1) << 31, 0, &result));
 }
 
+static void test_views_outside_their_buffer(void) {
+    const TextView outside[] = {{15, 0, 0, 0}, {13, 0, 0, 2}, {13, 0, 0, -1}, {13, 0, 0, INT32_MAX},
+                                {-1, 0, 0, 1}, {13, 0, 1, 0}, {13, 0, 2, 0},  {13, 0, -1, 0}};
+    const void* buffers[] = {"fourteen bytes", NULL};
+    n4m_method_result_t* result;
+    for (int i = 0; i < LENGTH_OF(outside); i++) {
+        describe("view %d", i);
+        INVALID(
+            n4m_encode_view_text(ctx, &outside[i], 1, buffers, (int64_t[]){14, 14}, 2, &result));
+    }
+}
+
 int main(void) {
     ctx = new_context(1);
     for (int64_t width = 0; width <= 70; width++) {
@@ -84,6 +104,7 @@ int main(void) {
         test_integers((Shape){"mostly new", 80000, .clusters = 100000, .spacing = SCATTERED},
                       N4M_DTYPE_U64, MISALIGNED);
     }
+    test_views_outside_their_buffer();
     test_limits();
     n4m_context_destroy(ctx);
     return 0;

@@ -183,12 +183,28 @@ static void encode(State* s, Model* model) {
     labels_destroy(&labels);
 }
 
-static void (*const STEPS[])(State*, Model*) = {update,    update,
-                                                merge,     freeze,
-                                                configure, score,
-                                                match,     describe_clusters,
-                                                interval,  compare_labelings,
-                                                encode};
+/* Any bytes may pose as views: here, the labels. */
+static void encode_views(State* s, Model* model) {
+    (void)model;
+    int64_t n = choose(&s->input, 8);
+    Labels words = choose_labels(&s->input, 2 * n);
+    n4m_method_result_t* result;
+    n4m_status_t status =
+        n4m_encode_view_text(s->ctx, words.values, n, (const void*[]){s->input.next},
+                             (int64_t[]){(int64_t)s->input.left}, 1, &result);
+    CHECK(status == N4M_OK || status == N4M_ERR_INVALID_ARGUMENT);
+    n4m_method_result_destroy(result);
+    labels_destroy(&words);
+}
+
+static void (*const STEPS[])(State*, Model*) = {
+    update,    update,
+    merge,     freeze,
+    configure, score,
+    match,     describe_clusters,
+    interval,  compare_labelings,
+    encode,    encode_views,
+};
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     State s = {{data, size},

@@ -28,7 +28,9 @@
     X(n4m_labels_range, a->labels, a->lowest, a->highest) \
     X(n4m_encode_integers, a->labels, a->result) \
     X(n4m_encode_fixed_text, a->bytes, a->n, a->width, a->result) \
-    X(n4m_encode_offset_text, a->bytes, a->n_bytes, a->offsets, a->result)
+    X(n4m_encode_offset_text, a->bytes, a->n_bytes, a->offsets, a->result) \
+    X(n4m_encode_view_text, a->views, a->n_views, a->buffers, a->buffer_sizes, a->n_buffers, \
+      a->result)
 /* clang-format on */
 
 #define DEFINE(name, ...)                                                                          \
@@ -36,7 +38,7 @@
 EACH_CALL(DEFINE)
 
 #define ENTRY(name, ...) {#name, "a->ctx, " #__VA_ARGS__ ",", run_##name},
-const Call CALLS[] = {EACH_CALL(ENTRY){NULL}};
+const Call CALLS[] = {EACH_CALL(ENTRY){0}};
 
 bool call_takes(const Call* call, const char* field) {
     char argument[32];

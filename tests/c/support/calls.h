@@ -16,8 +16,11 @@ typedef struct {
     const n4m_matrix_view_t *reference, *predicted, *predicted_b, *counts, *labels, *offsets;
     const n4m_matrix_view_t *references, *predictions;
     const int64_t *labels_a, *labels_b;
-    const void* bytes;
+    const void *bytes, *views;
+    const void* const* buffers;
+    const int64_t* buffer_sizes;
     int64_t n, n_bytes, width, n_clusters_a, n_clusters_b, n_references, n_predictions;
+    int64_t n_views, n_buffers;
     /* Outputs. */
     n4m_method_result_t** result;
     int32_t* index;

@@ -16,6 +16,9 @@ static void fill_table(Fixture* f) {
 static void make_inputs(Fixture* f, int64_t n) {
     f->offsets = allocate(n + 1, sizeof(int64_t));
     for (int64_t i = 0; i <= n; i++) f->offsets[i] = 8 * i;
+    f->views = allocate(n, sizeof *f->views);
+    for (int64_t i = 1; i < n; i++)
+        f->views[i] = text_view(f->sample.labels[0], 0, 8 * (i - 1), i % 2 ? 16 : 8);
     for (int side = 0; side < 2; side++) {
         f->small_labels[side] = allocate(n, sizeof(int64_t));
         for (int64_t i = 0; i < n; i++)
@@ -51,7 +54,12 @@ Fixture* fixture_create(Shape shape, int64_t table_rows, int32_t threads) {
         .labels_a = f->small_labels[0],
         .labels_b = f->small_labels[1],
         .bytes = f->sample.labels[0],
+        .views = f->views,
+        .buffers = &f->good.bytes,
+        .buffer_sizes = &f->good.n_bytes,
         .n = shape.n,
+        .n_views = shape.n,
+        .n_buffers = 1,
         .n_bytes = 8 * shape.n,
         .width = 8,
         .n_clusters_a = JACCARD_CLUSTERS,
@@ -82,6 +90,7 @@ void fixture_destroy(Fixture* f) {
     free(f->small_labels[0]);
     free(f->small_labels[1]);
     free(f->offsets);
+    free(f->views);
     free(f);
 }
 

@@ -4,6 +4,7 @@
 
 #include "support/calls.h"
 #include "support/shapes.h"
+#include "support/text_view.h"
 
 enum { JACCARD_CLUSTERS = 8 };
 
@@ -19,6 +20,7 @@ typedef struct {
     Arguments good;
     Sample sample;
     int64_t table_rows, *small_labels[2], *offsets;
+    TextView* views;
     n4m_matrix_view_t labelings[3], counts, offsets_view;
     n4m_context_t* inspector; /* has no callback, and keeps the messages of good.ctx intact */
     uint64_t table_digest;

@@ -16,7 +16,7 @@ const Shape SHAPES[] = {
     {"dense, then an outlier", 270001, .clusters = 10, .outlier = 60000},
     {"partitioned, then an outlier", 70001, .clusters = 3000, .agreement = 90,
      .outlier = INT64_MIN},
-    {NULL},
+    {0},
 };
 
 Sample sample_create(Shape shape) {
