@@ -35,7 +35,8 @@ endef
 
 test asan tsan clang aarch64:
 	$(call build,c_tests)
-	$(CTEST) --test-dir $(BUILD)/$@ --parallel $(JOBS) --output-on-failure --no-tests=error
+	$(CTEST) --test-dir $(BUILD)/$@ --parallel $(JOBS) --output-on-failure --no-tests=error \
+		--timeout 900
 
 sanitizers: asan tsan
 
