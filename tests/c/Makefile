@@ -49,4 +49,5 @@ mingw:
 fuzz:
 	$(call build,fuzz_calls)
 	$(BUILD)/fuzz/tests/fuzz_calls -seed=$(FUZZ_SEED) -max_total_time=$(FUZZ_SECONDS) -max_len=512 \
-		-len_control=0 -timeout=60 -verbosity=0 -print_final_stats=1 -artifact_prefix=$(BUILD)/fuzz/
+		-len_control=0 -timeout=60 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
+		-artifact_prefix=$(BUILD)/fuzz/
