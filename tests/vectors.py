@@ -1,31 +1,14 @@
 """Write vectors.json, the cases that every language passes: python tests/vectors.py
 
-The expected values come from fractions, mpmath and exhaustive search, never from the library.
+The expected values come from oracle.py, never from the library.
 A score of null is NaN. `noise` and `drop` hold one label, or one for each named side. A case has
 a `matching` where only one is best.
 """
 
 import json
-from collections import Counter
-from fractions import Fraction
-from math import comb
 from pathlib import Path
 
-import mpmath as mp
-
-mp.mp.dps = 50
-SIDES = ("reference", "predicted")
-MAX_ITEMS_FOR_AMI = 1000
-MEANS = {
-    "geometric": lambda x, y: mp.sqrt(x * y),
-    "arithmetic": lambda x, y: (x + y) / 2,
-    "min": min,
-    "max": max,
-}
-
-
-class Singleton:
-    """The cluster of one noise item."""
+from oracle import SIDES, all_scores, count_cells, only_best_matching
 
 
 def case(name, reference, predicted, **options):
@@ -93,161 +76,6 @@ REFUSED = [
     case("a base of 1", [0, 1], [0, 1], base=1),
     case("a negative beta", [0, 1], [0, 1], beta=-1),
 ]
-
-
-def marks(option, row):
-    """For each label of the row, whether `noise` or `drop` names it."""
-    named = option if isinstance(option, dict) else dict.fromkeys(SIDES, option)
-    return [label == named.get(side) for side, label in zip(SIDES, row, strict=True)]
-
-
-def count_cells(rows, weights, options):
-    cells = Counter()
-    for row, weight in zip(rows, weights, strict=True):
-        if any(marks(options.get("drop"), row)):
-            continue
-        noise = marks(options.get("noise"), row)
-        if not any(noise):
-            cells[row] += weight
-            continue
-        for _ in range(weight):
-            cells[tuple(Singleton() if noise[s] else row[s] for s in (0, 1))] = 1
-    return +cells
-
-
-def pairings(cells):
-    """Every set of cells that share no row and no column."""
-    yield ()
-    for k, (i, j) in enumerate(cells):
-        for rest in pairings([(x, y) for x, y in cells[k + 1 :] if x != i and y != j]):
-            yield ((i, j), *rest)
-
-
-def only_best_matching(cells):
-    totals = {pairs: sum(cells[pair] for pair in pairs) for pairs in pairings(list(cells))}
-    best = {
-        frozenset(pair for pair in pairs if Singleton not in map(type, pair))
-        for pairs, total in totals.items()
-        if total == max(totals.values())
-    }
-    if len(best) > 1:
-        return None
-    pairs = sorted(best.pop(), key=lambda pair: pair[1])
-    return {side: [pair[s] for pair in pairs] for s, side in enumerate(SIDES)}
-
-
-def ratio(x, y):
-    return x / mp.mpmathify(y) if y else mp.nan
-
-
-def pair_scores(cells, a, b, n):
-    t, p, q = (sum(comb(x, 2) for x in sizes.values()) for sizes in (cells, a, b))
-    pairs = comb(n, 2)
-    chance = mp.mpmathify(Fraction(p * q, pairs or 1))
-    one_is_zero = (p == 0) != (q == 0)
-    return {
-        "rand_index": ratio(pairs - p - q + 2 * t, pairs),
-        "adjusted_rand_index": ratio(t - chance, mp.mpf(p + q) / 2 - chance),
-        "fowlkes_mallows": 0 if one_is_zero else ratio(t, mp.sqrt(p * q)),
-        "adjusted_fowlkes_mallows": (
-            0 if one_is_zero else ratio(t - chance, mp.sqrt(p * q) - chance)
-        ),
-        "pair_precision": ratio(t, q),
-        "pair_recall": ratio(t, p),
-        "pair_f1": ratio(2 * t, p + q),
-        "pair_jaccard": ratio(t, p + q - t),
-    }
-
-
-def adjusted_mutual_info(a, b, n, info, mean):
-    if len(a) in (1, n) or len(b) in (1, n):
-        return mp.nan if len(a) == len(b) else 0
-    chance = sum(
-        ratio(k * comb(x, k) * comb(n - x, y - k), n * comb(n, y)) * mp.log(ratio(n * k, x * y))
-        for x in a.values()
-        for y in b.values()
-        for k in range(1, min(x, y) + 1)
-    )
-    return (info - chance) / (mean - chance)
-
-
-def information_scores(cells, a, b, n, options):
-    hr, hp, hj = (
-        sum(ratio(x, n) * mp.log(ratio(n, x)) for x in sizes.values()) for sizes in (a, b, cells)
-    )
-    info = mp.chop(hr + hp - hj, 1e-40)
-    mean = MEANS[options.get("average", "geometric")](hr, hp)
-    unit, beta = mp.log(options.get("base", mp.e)), options.get("beta", 1)
-    h, c = info / hr if hr else 1, info / hp if hp else 1
-    scores = {
-        "entropy_reference": hr / unit,
-        "entropy_predicted": hp / unit,
-        "joint_entropy": hj / unit,
-        "mutual_info": info / unit,
-        "normalized_mutual_info": 0 if (hr == 0) != (hp == 0) else ratio(info, mean),
-        "homogeneity": h,
-        "completeness": c,
-        "v_measure": (1 + beta) * h * c / (beta * h + c) if beta * h + c else 0,
-        "vi_split": (hj - hr) / unit,
-        "vi_merge": (hj - hp) / unit,
-        "variation_of_information": (2 * hj - hr - hp) / unit,
-    }
-    if n <= MAX_ITEMS_FOR_AMI:
-        scores["adjusted_mutual_info"] = adjusted_mutual_info(a, b, n, info, mean)
-    return scores
-
-
-def overlap_scores(cells, a, b, n):
-    in_rows = sum(max(x for (i, _), x in cells.items() if i == row) for row in a)
-    in_columns = sum(max(x for (_, j), x in cells.items() if j == column) for column in b)
-    precision = sum(ratio(x * x, b[j] * n) for (_, j), x in cells.items())
-    recall = sum(ratio(x * x, a[i] * n) for (i, _), x in cells.items())
-    return {
-        "purity": ratio(in_columns, n),
-        "inverse_purity": ratio(in_rows, n),
-        "split_join_distance": 2 * n - in_rows - in_columns,
-        "bcubed_precision": precision,
-        "bcubed_recall": recall,
-        "bcubed_f1": 2 * precision * recall / (precision + recall),
-        "element_centric_similarity": sum(
-            ratio(x * x, max(a[i], b[j]) * n) for (i, j), x in cells.items()
-        ),
-    }
-
-
-def matched_scores(cells, a, b, n):
-    def best(divisor):
-        return max(
-            sum(ratio(cells[i, j], divisor(i, j)) for i, j in pairs)
-            for pairs in pairings(list(cells))
-        )
-
-    k, accuracy = max(len(a), len(b)), best(lambda _i, _j: n)
-    sizes = (sorted(side.values(), reverse=True) for side in (a, b))
-    chance = ratio(sum(map(min, *sizes)), n)
-    pair_sets = ratio(best(lambda i, j: max(a[i], b[j])) - chance, k - chance)
-    return {
-        "clustering_accuracy": accuracy,
-        "normalized_pivoted_accuracy": ratio(k * accuracy - 1, k - 1),
-        "normalized_clustering_accuracy": ratio(best(lambda i, _j: a[i]) - 1, len(a) - 1),
-        "pair_sets_index": 0 if pair_sets < 0 else pair_sets,
-    }
-
-
-def all_scores(cells, options):
-    if not cells:
-        return dict.fromkeys(all_scores(Counter({(0, 0): 1}), options))
-    a, b, n = Counter(), Counter(), cells.total()
-    for (i, j), x in cells.items():
-        a[i] += x
-        b[j] += x
-    scores = (
-        pair_scores(cells, a, b, n)
-        | information_scores(cells, a, b, n, options)
-        | overlap_scores(cells, a, b, n)
-        | matched_scores(cells, a, b, n)
-    )
-    return {name: None if mp.isnan(x) else float(mp.chop(x, 1e-40)) for name, x in scores.items()}
 
 
 def solve(given):

@@ -64,5 +64,20 @@ n4m_status_t n4m_encode_offset_text(n4m_context_t* ctx, const void* bytes, int64
     if ((uint64_t)n_bytes > PTRDIFF_MAX)
         nm_fail(&job, N4M_ERR_INVALID_ARGUMENT, "n_bytes is negative or too large");
     if (n_bytes > 0) REQUIRE(bytes);
+    if (items.n == 0 && !job.status) nm_read_text(&job, &items, 0, 0, NULL); /* checks the offset */
+    return encode(ctx, &job, &items, result);
+}
+
+n4m_status_t n4m_encode_view_text(n4m_context_t* ctx, const void* views, int64_t n,
+                                  const void* const* buffers, const int64_t* buffer_sizes,
+                                  int64_t n_buffers, n4m_method_result_t** result) {
+    START(ctx);
+    if (n < 0 || n_buffers < 0)
+        nm_fail(&job, N4M_ERR_INVALID_ARGUMENT, "n or n_buffers is negative");
+    if (n > 0) REQUIRE(views);
+    if (n_buffers > 0 && REQUIRE(buffers)) REQUIRE(buffer_sizes);
+    Items items = {ITEMS_VIEW_TEXT,    n,
+                   .bytes = views,     .size = n_buffers,
+                   .buffers = buffers, .buffer_sizes = buffer_sizes};
     return encode(ctx, &job, &items, result);
 }

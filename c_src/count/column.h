@@ -41,7 +41,7 @@ static inline Column column_of(const void* data, n4m_dtype_t dtype, const char* 
 /* The size of the block that begins at `start`. */
 static inline int block_size(int64_t start, int64_t end) { return (int)MIN(end - start, BLOCK); }
 
-/* The readers take 1 to BLOCK items, and fail the job at a float that is not a whole number. */
+/* The readers take up to BLOCK items, and fail the job at a float that is not a whole number. */
 
 void nm_read_labels(Job* job, const Column* column, int64_t start, int count, int64_t* out);
 void nm_gather_labels(Job* job, const Column* column, const int64_t* positions, int count,

@@ -23,11 +23,6 @@ typedef struct {
 } Slot;
 
 typedef struct {
-    const uint8_t* bytes;
-    size_t size;
-} Text;
-
-typedef struct {
     const Items* items;
     uint64_t seed;
     Slot* slots;
@@ -44,18 +39,6 @@ typedef struct {
     Text text[BLOCK];
 } Block;
 
-static void read_offset_text(Job* job, const Items* items, int64_t start, int count, Text* text) {
-    int64_t offsets[BLOCK + 1];
-    nm_read_labels(job, &items->column, start, count, offsets);
-    nm_read_labels(job, &items->column, start + count, 1, offsets + count);
-    bool valid = offsets[0] >= 0 && offsets[count] <= items->size;
-    for (int i = 0; i < count; i++) valid &= offsets[i] <= offsets[i + 1];
-    if (!valid)
-        nm_fail(job, N4M_ERR_INVALID_ARGUMENT, "offsets must not decrease or leave [0, n_bytes]");
-    for (int i = 0; i < count && valid; i++)
-        text[i] = (Text){items->bytes + offsets[i], (size_t)(offsets[i + 1] - offsets[i])};
-}
-
 static void read_block(Job* job, const Dictionary* dictionary, int64_t start, int count,
                        Block* block) {
     const Items* items = dictionary->items;
@@ -66,11 +49,7 @@ static void read_block(Job* job, const Dictionary* dictionary, int64_t start, in
         for (int i = 0; i < count; i++) block->hash[i] = hash_integer(labels[i], seed);
         return;
     }
-    if (items->kind == ITEMS_OFFSET_TEXT)
-        read_offset_text(job, items, start, count, block->text);
-    else
-        for (int i = 0; i < count; i++)
-            block->text[i] = (Text){items->bytes + (start + i) * items->size, (size_t)items->size};
+    nm_read_text(job, items, start, count, block->text);
     if (job->status) return;
     for (int i = 0; i < count; i++) {
         PREFETCH((uintptr_t)block->text[i].bytes + 2048);
@@ -178,6 +157,7 @@ Encoding nm_encode(Job* job, const Items* items) {
     if (items->n > INT32_MAX)
         nm_fail(job, N4M_ERR_UNSUPPORTED,
                 "more than 2^31 - 1 labels to encode; pass them in batches");
+    if (job->status) return (Encoding){0};
     Dictionary dictionary = {items, .seed = hash_seed(&dictionary)};
     dictionary.out.codes = nm_allocate(job, items->n, sizeof(int32_t));
     dictionary.has_unknown = nm_allocate(job, divide_up(items->n, BLOCK), sizeof(bool));

@@ -4,15 +4,25 @@
 
 #include "count/column.h"
 
-typedef enum { ITEMS_INTEGER, ITEMS_FIXED_TEXT, ITEMS_OFFSET_TEXT } ItemKind;
+typedef enum { ITEMS_INTEGER, ITEMS_FIXED_TEXT, ITEMS_OFFSET_TEXT, ITEMS_VIEW_TEXT } ItemKind;
 
 typedef struct {
     ItemKind kind;
     int64_t n;
-    Column column; /* the integers, or the n + 1 offsets */
-    const uint8_t* bytes;
-    int64_t size; /* of one string if that is fixed, or else of `bytes` */
+    Column column;        /* the integers, or the n + 1 offsets */
+    const uint8_t* bytes; /* the text, or the views */
+    int64_t size; /* the width of fixed text, the bytes of offset text, or the number of buffers */
+    const void* const* buffers;
+    const int64_t* buffer_sizes;
 } Items;
+
+typedef struct {
+    const uint8_t* bytes;
+    size_t size;
+} Text;
+
+/* Finds a block of strings. Fails the job if one lies outside its buffer. */
+void nm_read_text(Job* job, const Items* items, int64_t start, int count, Text* text);
 
 /* The caller frees both arrays, also after a failure. */
 typedef struct {

@@ -45,7 +45,7 @@ INTEGER_KERNELS(flag, uint8_t, uint32_t, uint8_t, AS_BOOL)
         int64_t inexact = 0;                                                                       \
         for (int i = 0; i < count; i++) {                                                          \
             double value = values[i];                                                              \
-            out[i] = (int64_t)((value >= -0x1p63) & (value < 0x1p63) ? value : 0);                 \
+            out[i] = (int64_t)(((value >= -0x1p63) & (value < 0x1p63)) ? value : 0);               \
             inexact |= (double)out[i] != value;                                                    \
         }                                                                                          \
         return !inexact;                                                                           \

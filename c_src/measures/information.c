@@ -4,13 +4,18 @@
 #include "measures/measures.h"
 #include "support/sum.h"
 
-static double entropy(Tally tally, int64_t n) {
+/* n times the entropy. */
+static Precise total_surprise(Tally tally, int64_t n) {
     Precise total = {0, 0};
     for (int64_t i = 0; i < tally.length; i++) {
         Entry size = tally.entries[i];
         total = precise_add(total, (double)size.value * surprise((int64_t)size.key, n));
     }
-    return (total.high + total.low) / (double)n;
+    return total;
+}
+
+static double per_item(Precise total, int64_t n) {
+    return nm_precise_ratio(total, (Precise){(double)n, 0});
 }
 
 /* The sum of x log(x n / (a b)), with each ratio's distance from 1 found exactly. */
@@ -30,7 +35,8 @@ static double mutual_by_cell(Scoring* scoring, double lower_entropy) {
     return sum_total(&sum) / (double)table->n;
 }
 
-static double mutual(Scoring* scoring, const Information* known) {
+/* `difference` is Hr + Hp - Hj. */
+static double mutual(Scoring* scoring, const Information* known, double difference) {
     const Table* table = scoring->table;
     int64_t cells = nm_distinct_cells(table);
     for (int side = ROW; side <= COL; side++)
@@ -38,7 +44,6 @@ static double mutual(Scoring* scoring, const Information* known) {
             return known->side[!side]; /* it refines the other */
 
     double lower = fmin(known->side[ROW], known->side[COL]);
-    double difference = known->side[ROW] + known->side[COL] - known->joint;
     /* That is off by a few ulp of the joint entropy, which must be small beside the lower one. */
     bool is_accurate = known->joint < 256 * lower && difference > 1e-9 * known->joint;
     return clamp(is_accurate ? difference : mutual_by_cell(scoring, lower), 0, lower);
@@ -48,10 +53,15 @@ const Information* nm_information(Scoring* scoring) {
     Information* known = &scoring->information;
     if (!scoring->has_information) {
         int64_t n = scoring->table->n;
-        for (int side = ROW; side <= COL; side++)
-            known->side[side] = entropy(nm_tally_sizes(scoring, side), n);
-        known->joint = entropy(nm_tally_cells(scoring), n);
-        known->mutual = scoring->job->status ? 0 : mutual(scoring, known);
+        Precise joint = total_surprise(nm_tally_cells(scoring), n);
+        Precise shared = {-joint.high, -joint.low};
+        for (int side = ROW; side <= COL; side++) {
+            Precise own = total_surprise(nm_tally_sizes(scoring, side), n);
+            known->side[side] = per_item(own, n);
+            shared = precise_add(precise_add(shared, own.high), own.low);
+        }
+        known->joint = per_item(joint, n);
+        known->mutual = scoring->job->status ? 0 : mutual(scoring, known, per_item(shared, n));
         scoring->has_information = true;
     }
     return known;

@@ -8,6 +8,16 @@
 #include <sys/mman.h>
 #endif
 
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+#endif
+#endif
+/* Alignment pads each block, which would hide overruns from AddressSanitizer. */
+#if !defined(ASAN_POISON_MEMORY_REGION)
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)(start))
+#endif
+
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
 /* Lies just before the memory that callers see. */
@@ -42,6 +52,9 @@ void* nm_allocate(Job* job, int64_t count, size_t size) {
             if (alignment == HUGE_PAGE) madvise(memory, bytes, MADV_HUGEPAGE);
 #endif
             header_of(memory)->block = block;
+            char* end = memory + (size_t)count * size;
+            ASAN_POISON_MEMORY_REGION(end,
+                                      (size_t)(block + sizeof(Header) + alignment + bytes - end));
             return memory;
         }
     }

@@ -179,6 +179,11 @@ N4M_API n4m_status_t n4m_encode_fixed_text(n4m_context_t* ctx, const void* bytes
 N4M_API n4m_status_t n4m_encode_offset_text(n4m_context_t* ctx, const void* bytes, int64_t n_bytes,
                                             const n4m_matrix_view_t* offsets,
                                             n4m_method_result_t** result);
+/* n 16-byte views in Apache Arrow's variable-size binary view layout, with their data buffers.
+ * INVALID_ARGUMENT if a view leaves its buffer. */
+N4M_API n4m_status_t n4m_encode_view_text(n4m_context_t* ctx, const void* views, int64_t n,
+                                          const void* const* buffers, const int64_t* buffer_sizes,
+                                          int64_t n_buffers, n4m_method_result_t** result);
 
 #ifdef __cplusplus
 }

@@ -20,6 +20,7 @@ static void start_greedily(Solver* s) {
         s->chosen[row] = NULL;
         s->distance[row] = UNREACHED;
         if (heaviest == 0) continue;
+        s->filled_rows++;
         while (first < cell &&
                (first->count < heaviest || s->column[first->at[COL]].owner != NOBODY))
             first++;
@@ -48,7 +49,7 @@ const Cell** nm_assign(Job* job, const Cell* cells, int64_t count, int64_t rows,
         s.heap.entries = nm_scratch(job, &s.scratch, rows, sizeof(Reached));
         s.heap.place = nm_scratch(job, &s.scratch, rows, sizeof(int32_t));
     }
-    int64_t short_search = SHORT_SEARCH_ROWS * divide_up(count, MAX(rows, 1));
+    int64_t short_search = SHORT_SEARCH_ROWS * divide_up(count, MAX(s.filled_rows, 1));
     while (s.active_count > 0 && !job->status) {
         nm_augment_one_by_one(&s, MAX(short_search, 2 * count / s.active_count));
         if (s.active_count == 0 || job->status) break;

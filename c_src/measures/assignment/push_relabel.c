@@ -101,7 +101,7 @@ void nm_augment_together(Solver* s) {
     s->active_count = 0;
 
     for (int64_t pushes = INT32_MAX; count > 0 && !s->job->status;) {
-        if (pushes > s->rows / 2) {
+        if (pushes > s->filled_rows / 2) {
             if (nm_should_stop(s->job)) break;
             count_steps(s, &g);
             pushes = 0;

@@ -25,6 +25,8 @@ typedef struct {
     const Cell* cells;
     int64_t cell_count;
     int32_t rows, cols;
+    /* Only these may steer the search: empty rows depend on how the table was counted. */
+    int32_t filled_rows;
     int64_t* first; /* each row's first cell, and the end */
 
     int64_t* price; /* of each row */

@@ -1,0 +1,1 @@
+"""The one conversion from what users hold to the integer keys that C counts."""

@@ -1,0 +1,2 @@
+def count_cells(a, b):
+    return None

@@ -1,0 +1,138 @@
+"""Threads, forks, signals and memory, as a long-running program meets them."""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from helpers import assert_same_bits, run_python, similar
+
+import n4m_metrics as nm
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc, forks or sets limits")
+PRELUDE = """
+        import os, resource, signal, threading, numpy as np, n4m_metrics as nm
+        rng = np.random.default_rng(0)
+        def megabytes(field):
+            line = next(line for line in open("/proc/self/status") if line.startswith(field))
+            return int(line.split()[1]) / 1024
+"""
+
+
+def test_eight_threads_share_one_comparison(rng):
+    batches = [(a.astype(str), b) for a, b in (similar(rng, 3000, 40 + i) for i in range(64))]
+    shared = nm.Comparison()
+
+    def work(batch):
+        shared.__iadd__(nm.compare(*batch))
+        assert shared.matching()
+        assert 0 < shared["purity"] < 1
+        return nm.adjusted_rand_index(*batch)
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(work, batches)) == [
+            nm.adjusted_rand_index(*batch) for batch in batches
+        ]
+    assert_same_bits(shared, nm.compare(*map(np.concatenate, zip(*batches, strict=True))))
+
+
+@linux_only
+def test_a_forked_child_works_after_the_parent_used_threads():
+    assert (
+        run_python(
+            PRELUDE
+            + """
+        nm.set_num_threads(4)
+        a, b = rng.integers(0, 20, (2, 2_000_000))
+        expected = nm.adjusted_rand_index(a, b)
+        if os.fork() == 0:
+            os._exit(7 if nm.adjusted_rand_index(a, b) == expected else 1)
+        print(os.waitstatus_to_exitcode(os.wait()[1]))
+    """
+        )
+        == "7"
+    )
+
+
+@linux_only
+@pytest.mark.parametrize(
+    "call",
+    [
+        "nm.pairwise([rng.integers(0, 9, 10**7, np.int8)] * 3000)",
+        "nm.adjusted_mutual_info(np.arange(300_000), np.arange(300_000) // 2, weights=np.arange(300_000))",
+    ],
+    ids=["pairwise", "ami"],
+)
+def test_ctrl_c_ends_a_call_that_would_take_many_minutes(call):
+    """The signal comes from a thread, which also shows that the call has released the GIL."""
+    assert (
+        run_python(
+            PRELUDE
+            + f"""
+        threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
+        try:
+            {call}
+        except KeyboardInterrupt:
+            print(nm.adjusted_rand_index([0, 0, 1], [1, 1, 0]))
+    """,
+            timeout=60,
+        )
+        == "1.0"
+    )
+
+
+@linux_only
+def test_a_memory_cap_gives_memory_error_and_loses_nothing():
+    assert (
+        run_python(
+            PRELUDE
+            + """
+        a = rng.permutation(8_000_000)
+        kept = nm.compare([0, 0, 1], [0, 0, 1])
+        resource.setrlimit(resource.RLIMIT_AS, (int(megabytes("VmSize") + 60) << 20, -1))
+        try:
+            kept += nm.compare(a, a)
+        except MemoryError as error:
+            print("allocate" in str(error), kept.n, nm.adjusted_rand_index(a[:9] // 10**6, a[:9] // 10**6))
+    """
+        )
+        == "True 3 1.0"
+    )
+
+
+@linux_only
+def test_a_million_calls_do_not_grow_memory():
+    growth = run_python(
+        PRELUDE
+        + """
+        a, b = rng.integers(0, 5, (2, 50))
+        text = a.astype(str)
+        def work(calls):
+            for i in range(calls):
+                nm.adjusted_rand_index(a, b)
+                if i % 50 == 0:
+                    nm.compare(text, b, noise=i).matching()
+        work(20_000)
+        before = megabytes("VmRSS")
+        work(1_000_000)
+        print(megabytes("VmRSS") - before)
+    """
+    )
+    assert float(growth) < 1
+
+
+@linux_only
+def test_inputs_are_read_in_place_and_memory_follows_the_cells(tmp_path):
+    accuracy = run_python(
+        PRELUDE
+        + f"""
+        mapped = np.memmap({str(tmp_path / "labels")!r}, np.uint16, "w+", shape=(300, 400, 500))
+        mapped[100:] = 40_000
+        chain, hashed = np.arange(200_000), (np.arange(20_000_000) % 3) << 60
+        nm.set_num_threads(2)
+        resource.setrlimit(resource.RLIMIT_AS, (int(megabytes("VmSize") + 110) << 20, -1))
+        assert nm.adjusted_rand_index(mapped.T, mapped.T) == nm.adjusted_rand_index(hashed, hashed) == 1
+        print(nm.clustering_accuracy(chain // 2, (chain + 1) // 2))
+    """
+    )
+    assert accuracy == "0.5"
