@@ -24,13 +24,11 @@ _UINT64 = np.dtype(np.uint64)
 class Counts:
     """Not safe for threads. A failed method leaves the counts and their names as they were."""
 
-    def __init__(self, table: _native.Table, vocabularies: Sequence[Vocabulary]) -> None:
+    def __init__(
+        self, table: _native.Table, vocabularies: Sequence[Vocabulary] = (INT64, INT64)
+    ) -> None:
         self.table = table
         self.vocabularies = tuple(vocabularies)
-
-    @classmethod
-    def empty(cls) -> "Counts":
-        return cls(_native.Table(), (INT64, INT64))
 
     @classmethod
     def from_cells(cls, cells: Sequence[Array], vocabularies: Sequence[Vocabulary]) -> "Counts":

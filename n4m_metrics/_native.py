@@ -10,7 +10,11 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from ._ffi import LIBRARY_NAME, ffi
+try:
+    from ._ffi import LIBRARY_NAME, ffi
+except ModuleNotFoundError as error:
+    error.add_note("This is the source folder: run from another one, or use `pip install -e .`")
+    raise
 
 Array = NDArray[Any]
 Config = Any
@@ -257,6 +261,15 @@ class Table:
 
     def update(self, reference: Array, predicted: Array, counts: Array | None) -> "Table":
         _call(_lib.n4m_contingency_update, self._handle, reference, predicted, counts)
+        return self
+
+    def add_table(
+        self, counts: Array, first_reference: int = 0, first_predicted: int = 0
+    ) -> "Table":
+        counts, view = np.ascontiguousarray(counts), _new_views(1)
+        data = _from_buffer(counts)
+        _lib.n4m_matrix_view_init_rowmajor(view, data, *counts.shape, DTYPES[counts.dtype])
+        _call(_lib.n4m_contingency_add_table, self._handle, view, first_reference, first_predicted)
         return self
 
     def merge(self, other: "Table") -> "Table":

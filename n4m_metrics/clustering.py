@@ -31,10 +31,9 @@ def _score(
 ) -> float:
     roles = parse_roles(noise, drop, missing)
     config = _native.DEFAULT_CONFIG if average == "geometric" else _options.config(average=average)
-    if counter := counter_for(reference, predicted, weights):
-        name = measure.decode()
-        found = counter(compare, reference, predicted, weights, roles, align)
-        return float(found.scores(name, average=average)[name])
+    if counter_for(reference, predicted, weights):
+        found = compare(reference, predicted, weights=weights, align=align, **roles.keywords())
+        return found.scores(measure.decode(), average=average)[measure.decode()]
     keys, vocabularies, counts = read_rows((reference, predicted), SIDES, weights, align, LABELS)
     roles.check(SIDES, keys, vocabularies, LABELS)
     if roles is not NO_ROLES:

@@ -40,7 +40,7 @@ class Comparison:
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
-        self._counts = Counts.empty()
+        self._counts = Counts(_native.Table())
         self._roles: Roles | None = None  # the empty comparison takes on any
 
     @classmethod
@@ -365,10 +365,14 @@ def compare(
     """
     roles = parse_roles(noise, drop, missing)
     if counter := counter_for(reference, predicted, weights):
-        found: Comparison = counter(compare, reference, predicted, weights, roles, align)
-        return found
-    rows = read_rows((reference, predicted), SIDES, weights, align, LABELS)
-    return from_rows(rows, roles)
+        found = counter(compare, reference, predicted, weights, roles, align)
+        return found if isinstance(found, Comparison) else _from_counts(found, roles)
+    return from_rows(read_rows((reference, predicted), SIDES, weights, align, LABELS), roles)
+
+
+def _from_counts(counts: Counts, roles: Roles) -> Comparison:
+    roles.check_kinds([[vocabulary] for vocabulary in counts.vocabularies])
+    return Comparison._of(counts, roles)
 
 
 def from_rows(rows: Rows, roles: Roles) -> Comparison:
@@ -397,4 +401,7 @@ def compare_table(
     0.7142857142857143
     """
     roles = parse_roles(noise, drop, missing)
-    return from_rows(read_table(counts, "counts"), roles)
+    found = read_table(counts, "counts")
+    return (
+        from_rows(found, roles) if isinstance(found, tuple) else _from_counts(Counts(found), roles)
+    )

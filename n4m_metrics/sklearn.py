@@ -15,9 +15,8 @@ from . import _columns, _native, _options
 from ._labels.pairing import Rows, read_rows
 from ._labels.policy import Policy, Shape
 from ._labels.roles import NO_ROLES
-from ._labels.tables import read_table
 from ._native import Array
-from .comparison import from_rows
+from .comparison import compare_table, from_rows
 
 __all__ = [
     "adjusted_mutual_info_score",
@@ -124,7 +123,7 @@ def mutual_info_score(labels_true: Any, labels_pred: Any, *, contingency: Any = 
     """The mutual information in nats; of `contingency` instead, if that is given."""
     if contingency is None:
         return _score(b"mutual_info", 0.0, labels_true, labels_pred)
-    score = from_rows(read_table(contingency, "contingency"), NO_ROLES)["mutual_info"]
+    score = compare_table(contingency)["mutual_info"]
     return 0.0 if math.isnan(score) else score
 
 

@@ -4,7 +4,7 @@
 
 #include <n4m/metrics.h>
 
-#include "count/column.h"
+#include "count/counters.h"
 #include "measures/measures.h"
 #include "table/accumulator.h"
 
@@ -56,6 +56,7 @@ const n4m_config_t* nm_config_or_default(const n4m_config_t* cfg);
 
 /* A checked vector. Fails the job unless it has *n elements; a negative *n is set to its length. */
 Column nm_vector(Job* job, const n4m_matrix_view_t* view, const char* name, int64_t* n);
+Matrix nm_matrix(Job* job, const n4m_matrix_view_t* view, const char* name);
 Rows nm_rows(Job* job, const n4m_matrix_view_t* reference, const n4m_matrix_view_t* predicted,
              const n4m_matrix_view_t* counts);
 

@@ -30,6 +30,23 @@ n4m_status_t n4m_contingency_update(n4m_context_t* ctx, n4m_contingency_t* table
     return nm_finish(ctx, &job);
 }
 
+n4m_status_t n4m_contingency_add_table(n4m_context_t* ctx, n4m_contingency_t* table,
+                                       const n4m_matrix_view_t* counts, int64_t first_reference,
+                                       int64_t first_predicted) {
+    START(ctx);
+    Matrix matrix = nm_matrix(&job, counts, "counts");
+    if (first_reference > INT64_MAX - MAX(matrix.rows - 1, 0) ||
+        first_predicted > INT64_MAX - MAX(matrix.cols - 1, 0))
+        nm_fail(&job, N4M_ERR_INVALID_ARGUMENT, "the labels of the rows or columns would overflow");
+    Table* batch = REQUIRE(table) ? nm_collect_matrix(&job, &matrix) : NULL;
+    if (batch) {
+        batch->axis[ROW].base = first_reference;
+        batch->axis[COL].base = first_predicted;
+    }
+    add_and_release(&job, table, batch);
+    return nm_finish(ctx, &job);
+}
+
 n4m_status_t n4m_contingency_merge(n4m_context_t* ctx, n4m_contingency_t* table,
                                    const n4m_contingency_t* other) {
     START(ctx);

@@ -82,6 +82,16 @@ Column nm_vector(Job* job, const n4m_matrix_view_t* view, const char* name, int6
     return column;
 }
 
+Matrix nm_matrix(Job* job, const n4m_matrix_view_t* view, const char* name) {
+    Verdict verdict = check(view);
+    if (verdict.status) nm_fail(job, verdict.status, "%s %s", name, verdict.reason);
+    if (verdict.status || view->rows == 0 || view->cols == 0) return (Matrix){.rows = 0};
+    Column first_row = column_of(view->data, view->dtype, name);
+    int64_t row_step = view->rows > 1 ? view->row_stride * first_row.step : 0;
+    if (view->cols > 1) first_row.step *= view->col_stride;
+    return (Matrix){first_row, view->rows, view->cols, row_step};
+}
+
 Rows nm_rows(Job* job, const n4m_matrix_view_t* reference, const n4m_matrix_view_t* predicted,
              const n4m_matrix_view_t* counts) {
     Rows rows = {.n = -1};

@@ -19,16 +19,28 @@ static void narrow_labeling(Job* job, void* shared, int worker, int64_t task) {
     p->narrow[task] = nm_narrow(job, &p->labelings->columns[task], p->labelings->n);
 }
 
-static void score_pair(Job* job, void* shared, int worker, int64_t task) {
+/* Each task takes one reference and two neighbouring predictions. */
+static void score_pairs(Job* job, void* shared, int worker, int64_t task) {
     (void)worker;
     Pairwise* p = shared;
     const Labelings* all = p->labelings;
-    int64_t i = task / all->predictions, j = task % all->predictions;
-    if (p->mirrored && j < i) return;
-    const Narrow* predictions = p->narrow + (all->is_square ? 0 : all->references);
-    Table* table = nm_count_narrow(job, &p->narrow[i], &predictions[j], all->n, &all->counts);
-    p->scores[task] = nm_score_and_release(job, table, p->options, p->measure);
-    if (p->mirrored) p->scores[j * all->predictions + i] = p->scores[task];
+    int64_t per_row = divide_up(all->predictions, 2), i = task / per_row;
+    int64_t first = task % per_row * 2, end = MIN(first + 2, all->predictions);
+    if (p->mirrored) first = MAX(first, i);
+    const Narrow *reference = &p->narrow[i],
+                 *predictions = p->narrow + (all->is_square ? 0 : all->references);
+
+    Table* tables[2] = {NULL, NULL};
+    if (end - first == 2 && !all->counts.data &&
+        nm_suits_cube(reference, &predictions[first], all->n))
+        nm_count_cube(job, reference, &predictions[first], all->n, tables);
+    for (int64_t j = first; j < end; j++) {
+        Table* table = tables[j - first];
+        if (!table) table = nm_count_narrow(job, reference, &predictions[j], all->n, &all->counts);
+        double score = nm_score_and_release(job, table, p->options, p->measure);
+        p->scores[i * all->predictions + j] = score;
+        if (p->mirrored) p->scores[j * all->predictions + i] = score;
+    }
 }
 
 /* One worker passes its threads on to each task, which suits a few long ones. */
@@ -41,7 +53,7 @@ static int workers_for(const Job* job, int64_t tasks, int64_t n) {
 void nm_pairwise(Job* job, const Labelings* all, const Options* options, const Measure* measure,
                  double* scores) {
     int64_t count = all->references + (all->is_square ? 0 : all->predictions);
-    int64_t pairs = all->references * all->predictions;
+    int64_t tasks = all->references * divide_up(all->predictions, 2);
     Pairwise p = {all,
                   options,
                   measure,
@@ -50,7 +62,7 @@ void nm_pairwise(Job* job, const Labelings* all, const Options* options, const M
                   scores};
     if (!p.narrow) return;
     nm_parallel(job, workers_for(job, count, all->n), count, narrow_labeling, &p);
-    nm_parallel(job, workers_for(job, pairs, all->n), pairs, score_pair, &p);
+    nm_parallel(job, workers_for(job, tasks, all->n), tasks, score_pairs, &p);
     for (int64_t i = 0; i < count; i++) nm_narrow_free(&p.narrow[i]);
     nm_free(p.narrow);
 }

@@ -81,6 +81,27 @@ void nm_gather_labels(Job* job, const Column* column, const int64_t* positions, 
     kernels_for(job->settings.isa, column->dtype)->widen(labels, count, out);
 }
 
+int nm_read_runs(Job* job, const Rows* rows, int64_t start, int count, int64_t labels[2][BLOCK],
+                 int64_t* lengths) {
+    Stage room;
+    _Alignas(64) uint8_t marks[BLOCK] = {0};
+    int64_t ends[BLOCK];
+    for (int side = 0; side < 2; side++) {
+        const Column* column = &rows->side[side];
+        kernels_for(job->settings.isa, column->dtype)
+            ->mark(stage(job, column, start, NULL, count, &room), count, marks);
+    }
+    marks[count - 1] = 1;
+    int runs = nm_kernels(job->settings.isa)->list_marks(marks, ends);
+    for (int side = 0; side < 2; side++) {
+        const Column* column = &rows->side[side];
+        kernels_for(job->settings.isa, column->dtype)
+            ->widen(stage(job, column, start, ends, runs, &room), runs, labels[side]);
+    }
+    for (int i = 0; i < runs; i++) lengths[i] = ends[i] - (i ? ends[i - 1] : -1);
+    return runs;
+}
+
 bool nm_fold_labels(Job* job, const Column* column, int64_t start, int count, Window window,
                     uint32_t multiplier, uint32_t* out) {
     Stage room;

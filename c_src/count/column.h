@@ -47,6 +47,10 @@ void nm_read_labels(Job* job, const Column* column, int64_t start, int count, in
 void nm_gather_labels(Job* job, const Column* column, const int64_t* positions, int count,
                       int64_t* out);
 
+/* Reads one pair of each run of equal rows, with the run's length. Returns how many runs. */
+int nm_read_runs(Job* job, const Rows* rows, int64_t start, int count, int64_t labels[2][BLOCK],
+                 int64_t* lengths);
+
 /* See IntegerKernels.fold. */
 bool nm_fold_labels(Job* job, const Column* column, int64_t start, int count, Window window,
                     uint32_t multiplier, uint32_t* out);

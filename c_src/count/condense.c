@@ -10,7 +10,7 @@ enum {
     ROWS_PER_WORKER = 1 << 17,
     FIRST_BITS = 12,
     MAX_BITS = 17,
-    PREFETCH_AHEAD = 16,
+    PREFETCH_AHEAD = 32,
 };
 
 typedef struct {
@@ -50,7 +50,7 @@ static void spill(Job* job, Cache* from, Cache* to) {
 
 static void make_room(Job* job, Pass* pass, Cache* cache) {
     /* Small tables stay sparse, since each collision is a mispredicted branch. */
-    int64_t limit = ((int64_t)1 << cache->bits) / (cache->bits < MAX_BITS ? 4 : 2);
+    int64_t limit = ((int64_t)1 << cache->bits) / (cache->bits < MAX_BITS ? 8 : 2);
     if (cache->slots && cache->used <= limit) return;
     if (cache->bits == MAX_BITS && cache->used > cache->rows_read / 2)
         atomic_store(&pass->gave_up, true);
@@ -62,26 +62,37 @@ static void make_room(Job* job, Pass* pass, Cache* cache) {
     cache->slots = nm_allocate_zeroed(job, (int64_t)1 << cache->bits, sizeof(Triple));
 }
 
-SPECIALISED void insert(Cache* cache, const int64_t* a, const int64_t* b, const int64_t* counts,
-                        const uint32_t* home, int count) {
+typedef struct {
+    _Alignas(64) int64_t label[2][BLOCK];
+    int64_t counts[BLOCK];
+    uint32_t home[BLOCK + PREFETCH_AHEAD]; /* the first slot to try */
+} Block;
+
+/* `rows_per_pair` paces the prefetching of the rows after `start`. */
+SPECIALISED void insert(Cache* cache, const Block* block, int count, bool has_counts, Rows rows,
+                        int64_t start, int rows_per_pair) {
     Triple* slots = cache->slots;
     uint32_t mask = ((uint32_t)1 << cache->bits) - 1;
     for (int i = 0; i < count; i++) {
-        PREFETCH(&slots[home[MIN(i + PREFETCH_AHEAD, count - 1)]]);
-        int64_t times = counts ? counts[i] : 1;
-        for (uint32_t at = home[i];; at = (at + 1) & mask) {
-            Triple* slot = &slots[at];
-            if (slot->count == 0) {
-                *slot = (Triple){{a[i], b[i]}, times};
-                cache->used += times != 0;
-                break;
-            }
-            if (((slot->label[ROW] ^ a[i]) | (slot->label[COL] ^ b[i])) == 0) {
-                slot->count += times;
-                break;
-            }
+        if (i * rows_per_pair % 8 == 0) prefetch_ahead(&rows, start + (int64_t)i * rows_per_pair);
+        PREFETCH(&slots[block->home[i + PREFETCH_AHEAD]]);
+        Triple pair = {{block->label[ROW][i], block->label[COL][i]},
+                       has_counts ? block->counts[i] : 1};
+        Triple* slot = &slots[block->home[i]];
+        for (uint32_t at = block->home[i];
+             RARELY((slot->label[ROW] ^ pair.label[ROW]) | (slot->label[COL] ^ pair.label[COL])) &&
+             slot->count;) {
+            at = (at + 1) & mask;
+            slot = &slots[at];
+        }
+        if (RARELY(slot->count == 0)) {
+            *slot = pair;
+            cache->used += pair.count != 0;
+        } else {
+            slot->count += pair.count;
         }
     }
+    for (int row = count * rows_per_pair; row < BLOCK; row += 8) prefetch_ahead(&rows, start + row);
 }
 
 static void condense_slice(Job* job, void* shared, int worker, int64_t task) {
@@ -90,33 +101,38 @@ static void condense_slice(Job* job, void* shared, int worker, int64_t task) {
     const Rows* rows = &pass->rows;
     const Kernels* kernels = nm_kernels(job->settings.isa);
     Cache cache = condenser->caches[worker]; /* a copy, off the other workers' cache lines */
+    Block block;
+    memset(block.home, 0, sizeof block.home);
     int64_t end = MIN((task + 1) * SLICE, rows->n);
     for (int64_t start = task * SLICE; start < end && !atomic_load(&pass->gave_up);
          start += BLOCK) {
         int count = block_size(start, end);
-        int64_t a[BLOCK], b[BLOCK], counts[BLOCK];
-        uint32_t home[BLOCK];
         make_room(job, pass, &cache);
         cache.rows_read += count;
-        nm_read_labels(job, &rows->side[ROW], start, count, a);
-        nm_read_labels(job, &rows->side[COL], start, count, b);
-        for (int i = 0; i < BLOCK; i += 8) prefetch_row(rows, start + BLOCK + i);
-        if (rows->counts.data)
-            nm_read_counts(job, &rows->counts, start, count, &pass->total, counts);
-        else if (condenser->has_runs)
-            count = kernels->shorten_runs(a, b, count, counts);
+        if (condenser->has_runs) {
+            count = nm_read_runs(job, rows, start, count, block.label, block.counts);
+        } else {
+            for (int side = ROW; side <= COL; side++)
+                nm_read_labels(job, &rows->side[side], start, count, block.label[side]);
+            if (rows->counts.data)
+                nm_read_counts(job, &rows->counts, start, count, &pass->total, block.counts);
+        }
         if (job->status) break;
-        kernels->hash_pairs(a, b, count, condenser->seed, cache.bits, home);
-        if (rows->counts.data || condenser->has_runs)
-            insert(&cache, a, b, counts, home, count);
+        kernels->hash_pairs(block.label[ROW], block.label[COL], count, condenser->seed, cache.bits,
+                            block.home);
+        if (condenser->has_runs)
+            insert(&cache, &block, count, true, *rows, start, 8);
+        else if (rows->counts.data)
+            insert(&cache, &block, count, true, *rows, start, 1);
         else
-            insert(&cache, a, b, NULL, home, count);
+            insert(&cache, &block, count, false, *rows, start, 1);
     }
     condenser->caches[worker] = cache;
 }
 
 Triple* nm_condense(Job* job, Pass* pass, bool has_runs, int64_t* count) {
-    Condenser condenser = {pass, has_runs, .seed = hash_seed(&condenser)};
+    Condenser condenser = {pass, has_runs && !pass->rows.counts.data,
+                           .seed = hash_seed(&condenser)};
     int workers = nm_workers(job, pass->rows.n, ROWS_PER_WORKER);
     nm_parallel(job, workers, divide_up(pass->rows.n, SLICE), condense_slice, &condenser);
 

@@ -15,7 +15,7 @@
 
 enum {
     SCANNED_ROWS = 1 << 14, /* up to here, finding the exact windows costs less than guessing */
-    MAX_DENSE_SLOTS = 1 << 22,
+    MAX_DENSE_BYTES = 1 << 24,
     CACHED_SLOTS = 1 << 18,
     SHORT_WINDOW = 1 << 16,
     /* The sparse strategies need memory for each row, so they take the rows in parts. */
@@ -27,9 +27,11 @@ enum {
 
 static const double RUN_CHANGE_RATE = 0.25;
 
-static bool suits_dense(const Window window[2], int64_t n) {
+static bool suits_dense(const Window window[2], const Rows* rows) {
     double slots = ((double)window[ROW].last + 1) * ((double)window[COL].last + 1);
-    return slots <= (double)MIN(MAX_DENSE_SLOTS, 4 * n + 256);
+    int64_t n = MIN(rows->n, MAX_PART);
+    return slots <= (double)(rows->counts.data ? MIN(MAX_DENSE_BYTES / 8, 3 * n + 256)
+                                               : MIN(MAX_DENSE_BYTES, 6 * n + 256));
 }
 
 /* Whether an axis can afford an entry for each label in the window. */
@@ -45,7 +47,7 @@ static void fail_if_gave_up(Job* job, const Pass* pass) {
 
 Table* nm_count_within(Job* job, const Rows* rows, const Window window[2]) {
     Pass pass = {*rows, .window = {window[ROW], window[COL]}};
-    bool dense = suits_dense(window, rows->n) && rows->n <= INT32_MAX;
+    bool dense = suits_dense(window, rows) && rows->n <= INT32_MAX;
     Table* table = dense ? nm_count_dense(job, &pass) : nm_count_partitioned(job, &pass);
     fail_if_gave_up(job, &pass);
     return table;
@@ -102,7 +104,7 @@ static Table* count_condensed(Job* job, const Rows* rows, bool has_runs) {
 static Table* try_windows(Job* job, Pass* pass, int64_t cells_so_far) {
     Rows* rows = &pass->rows;
     const Window* window = pass->window;
-    bool dense = suits_dense(window, rows->n);
+    bool dense = suits_dense(window, rows);
     bool cached = dense && window_length(window[ROW]) * window_length(window[COL]) <= CACHED_SLOTS;
     bool has_runs = !cached && nm_guess_change_rate(job, rows) < RUN_CHANGE_RATE;
     rows->n = MIN(rows->n, MAX_PART);
@@ -110,12 +112,12 @@ static Table* try_windows(Job* job, Pass* pass, int64_t cells_so_far) {
 
     int64_t cells = nm_guess_cells(job, rows);
     cells = MAX(cells, cells_so_far);
-    int64_t part = MAX(MIN_PART, PART_ROWS_PER_CELL * cells);
+    int64_t part = MAX(MIN_PART, PART_ROWS_PER_CELL * cells), n = MIN(rows->n, part);
+    bool partitioned =
+        !has_runs && is_compact(window[ROW], n, cells) && is_compact(window[COL], n, cells);
+    if (!partitioned) part *= 4; /* condensing keeps only some of the rows */
     if (rows->n > part + part / 2) rows->n = part;
-    if (!has_runs && is_compact(window[ROW], rows->n, cells) &&
-        is_compact(window[COL], rows->n, cells))
-        return nm_count_partitioned(job, pass);
-    return count_condensed(job, rows, has_runs);
+    return partitioned ? nm_count_partitioned(job, pass) : count_condensed(job, rows, has_runs);
 }
 
 static Table* count_part(Job* job, Rows* rows, int64_t cells_so_far) {

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "count/counters.h"
 #include "count/strategy.h"
 #include "support/memory.h"
 #include "support/parallel.h"
@@ -7,31 +8,77 @@
 enum {
     SLICE = 1 << 16,
     ROWS_PER_WORKER = 1 << 17,
-    /* Successive rows go to different copies of a small table, so that equal rows do not wait on
-     * each other's increments. */
-    COPIES = 4,
     MAX_COPIED_SLOTS = 1 << 11,
-    STRIPE = 1 << 12,
+    MAX_PLAIN_SLOTS = 1 << 17,
+    CARRY = UINT8_MAX,
 };
 
 typedef struct {
     Pass* pass;
-    int64_t slots, width;
-    int copies, workers;
-    /* uint32_t, or int64_t if the rows have counts. NULL until the worker's first slice. */
-    void* counters[MAX_WORKERS];
-    Table* table;
-    Appender cells;
+    int64_t slots;
+    Layout layout;
+    Counters* counters; /* for each worker */
 } Dense;
 
-SPECIALISED void increment(uint32_t* counters, size_t copy_step, const uint32_t* slot, int count,
-                           const Rows* rows, int64_t next) {
+static size_t bytes_per_slot(Layout layout) {
+    return layout == COPIED ? COPIES * 4 : layout == PLAIN ? 4 : layout == BYTES ? 1 : 8;
+}
+
+SPECIALISED void increment(Counters* own, Layout layout, size_t slots, const uint32_t* slot,
+                           int i) {
+    if (layout != BYTES) {
+        uint32_t* copy = (uint32_t*)own->counts + (layout == COPIED ? i % COPIES * slots : 0);
+        copy[slot[i]]++;
+    } else if (RARELY(++((uint8_t*)own->counts)[slot[i]] == 0)) {
+        ((uint8_t*)own->counts)[slot[i]] = 1;
+        own->carries[own->carry_count++] = (Entry){slot[i], CARRY};
+    }
+}
+
+SPECIALISED void increment_block(Counters* counters, Layout layout, size_t slots,
+                                 const uint32_t* slot, int count, Rows rows, int64_t start) {
+    Counters own = *counters; /* a copy, which stores to the counters cannot alias */
     int i = 0;
     for (; i + 8 <= count; i += 8) {
-        prefetch_row(rows, next + i);
-        for (int k = 0; k < 8; k++) (counters + k % COPIES * copy_step)[slot[i + k]]++;
+        prefetch_ahead(&rows, start + i);
+        for (int k = 0; k < 8; k++) increment(&own, layout, slots, slot + i, k);
     }
-    for (; i < count; i++) counters[slot[i]]++;
+    for (; i < count; i++) increment(&own, layout, slots, slot + i, 0);
+    *counters = own;
+}
+
+/* The list is allocated twice as long, for spare room. */
+static void sort_carries(Job* job, Counters* own) {
+    nm_sort(job, own->carries, own->carries + own->carry_capacity, own->carry_count);
+    own->carry_count = nm_add_equal_keys(own->carries, own->carry_count);
+}
+
+static void make_room_for_carries(Job* job, Counters* own) {
+    if (own->carry_count + BLOCK <= own->carry_capacity) return;
+    if (own->carries) sort_carries(job, own);
+    int64_t wanted = 2 * own->carry_count + (int64_t)4 * BLOCK;
+    if (wanted <= own->carry_capacity) return;
+    own->carries = nm_resize(job, own->carries, own->carry_count, 4 * wanted, sizeof(Entry));
+    if (!job->status) own->carry_capacity = 2 * wanted;
+}
+
+static void count_block(Job* job, Dense* dense, Counters* own, const uint32_t* slot, int64_t start,
+                        int count) {
+    const Rows* rows = &dense->pass->rows;
+    size_t slots = (size_t)dense->slots;
+    if (dense->layout == COPIED) {
+        increment_block(own, COPIED, slots, slot, count, *rows, start);
+    } else if (dense->layout == PLAIN) {
+        increment_block(own, PLAIN, slots, slot, count, *rows, start);
+    } else if (dense->layout == BYTES) {
+        make_room_for_carries(job, own);
+        if (!job->status) increment_block(own, BYTES, slots, slot, count, *rows, start);
+    } else {
+        int64_t counts[BLOCK], *totals = own->counts;
+        nm_read_counts(job, &rows->counts, start, count, &dense->pass->total, counts);
+        if (job->status) return;
+        for (int i = 0; i < count; i++) totals[slot[i]] += counts[i];
+    }
 }
 
 static void count_slice(Job* job, void* shared, int worker, int64_t task) {
@@ -39,83 +86,51 @@ static void count_slice(Job* job, void* shared, int worker, int64_t task) {
     Pass* pass = dense->pass;
     const Rows* rows = &pass->rows;
     if (atomic_load(&pass->gave_up)) return;
-    if (!dense->counters[worker])
-        dense->counters[worker] =
-            nm_allocate_zeroed(job, dense->slots * dense->copies,
-                               rows->counts.data ? sizeof(int64_t) : sizeof(uint32_t));
-    void* counters = dense->counters[worker];
+    Counters own = dense->counters[worker];
+    if (!own.counts)
+        own.counts = nm_allocate_zeroed(job, dense->slots, bytes_per_slot(dense->layout));
 
     int64_t start = task * SLICE, end = MIN(start + SLICE, rows->n);
-    uint32_t slot[BLOCK];
+    _Alignas(64) uint32_t slot[BLOCK];
     memset(slot, 0, (size_t)block_size(start, end) * sizeof slot[0]);
     for (; start < end && !job->status; start += BLOCK) {
         int count = block_size(start, end);
         if (!nm_fold_labels(job, &rows->side[ROW], start, count, pass->window[ROW], 0, slot) ||
             !nm_fold_labels(job, &rows->side[COL], start, count, pass->window[COL],
-                            (uint32_t)dense->width, slot)) {
+                            (uint32_t)window_length(pass->window[COL]), slot)) {
             atomic_store(&pass->gave_up, true);
-            return;
+            break;
         }
-        if (rows->counts.data) {
-            int64_t counts[BLOCK], *totals = counters;
-            nm_read_counts(job, &rows->counts, start, count, &pass->total, counts);
-            if (job->status) return;
-            for (int i = 0; i < count; i++) totals[slot[i]] += counts[i];
-        } else if (dense->copies > 1) {
-            increment(counters, (size_t)dense->slots, slot, count, rows, start + BLOCK);
-        } else {
-            increment(counters, 0, slot, count, rows, start + BLOCK);
-        }
+        count_block(job, dense, &own, slot, start, count);
     }
+    dense->counters[worker] = own;
 }
 
-static void add_counters(const Dense* dense, int64_t start, int count, int64_t* sum) {
-    memset(sum, 0, (size_t)count * sizeof *sum);
-    for (int worker = 0; worker < dense->workers; worker++)
-        for (int copy = 0; copy < dense->copies && dense->counters[worker]; copy++) {
-            int64_t first = copy * dense->slots + start;
-            const int64_t* wide = dense->counters[worker];
-            const uint32_t* narrow = dense->counters[worker];
-            if (dense->pass->rows.counts.data)
-                for (int i = 0; i < count; i++) sum[i] += wide[first + i];
-            else
-                for (int i = 0; i < count; i++) sum[i] += narrow[first + i];
-        }
-}
-
-static void collect_stripe(Job* job, void* shared, int worker, int64_t task) {
-    (void)worker;
-    Dense* dense = shared;
-    int64_t start = task * STRIPE, sum[STRIPE], nonzero = 0;
-    int count = (int)MIN(STRIPE, dense->slots - start);
-    add_counters(dense, start, count, sum);
-    for (int i = 0; i < count; i++) nonzero += (int64_t)((0 - (uint64_t)sum[i]) >> 63);
-    int64_t place = nm_append_in_order(job, &dense->cells, task, nonzero);
-    if (place < 0) return;
-
-    /* Every slot is written, and the next overwrites an empty one; so the last must be filled. */
-    while (count > 0 && sum[count - 1] == 0) count--;
-    Cell* out = dense->table->cells + place;
-    uint32_t row = (uint32_t)(start / dense->width), col = (uint32_t)(start % dense->width);
-    for (int i = 0; i < count; row++, col = 0)
-        for (int end = (int)MIN(count, i + dense->width - col); i < end; i++, col++) {
-            *out = (Cell){{row, col}, sum[i]};
-            out += sum[i] != 0;
-        }
+static Layout layout_for(const Rows* rows, int64_t slots) {
+    if (rows->counts.data) return WEIGHTED;
+    if (slots > MAX_PLAIN_SLOTS) return BYTES;
+    return slots <= MAX_COPIED_SLOTS && rows->n > 16 * slots ? COPIED : PLAIN;
 }
 
 Table* nm_count_dense(Job* job, Pass* pass) {
-    int64_t n = pass->rows.n, width = window_length(pass->window[COL]);
-    int64_t slots = window_length(pass->window[ROW]) * width, capacity = MIN(slots, n);
-    bool copied = !pass->rows.counts.data && slots <= MAX_COPIED_SLOTS && n > 16 * slots;
-    Dense dense = {pass, slots, width, copied ? COPIES : 1,
-                   .workers = nm_workers(job, n, MAX(ROWS_PER_WORKER, slots / 4))};
-    nm_parallel(job, dense.workers, divide_up(n, SLICE), count_slice, &dense);
+    int64_t n = pass->rows.n, rows = window_length(pass->window[ROW]),
+            cols = window_length(pass->window[COL]);
+    Counters counters[MAX_WORKERS];
+    Dense dense = {pass, rows * cols, layout_for(&pass->rows, rows * cols), counters};
+    int64_t bytes = dense.slots * (int64_t)bytes_per_slot(dense.layout);
+    int workers = nm_workers(job, n, MAX(ROWS_PER_WORKER, bytes / 16));
+    memset(counters, 0, (size_t)workers * sizeof counters[0]);
+    nm_parallel(job, workers, divide_up(n, SLICE), count_slice, &dense);
+
+    Table* table = NULL;
     if (!atomic_load(&pass->gave_up)) {
-        dense.table = table_for(job, pass, capacity);
-        nm_parallel(job, nm_workers(job, slots, ROWS_PER_WORKER), divide_up(slots, STRIPE),
-                    collect_stripe, &dense);
+        for (int worker = 0; worker < workers; worker++)
+            if (counters[worker].carries) sort_carries(job, &counters[worker]);
+        table = nm_collect(job, counters, workers, dense.layout, rows, cols, n);
     }
-    for (int worker = 0; worker < dense.workers; worker++) nm_free(dense.counters[worker]);
-    return dense.table ? nm_table_seal(job, dense.table, dense.cells.size, capacity) : NULL;
+    for (int worker = 0; worker < workers; worker++) {
+        nm_free(counters[worker].counts);
+        nm_free(counters[worker].carries);
+    }
+    return named_by_windows(table, pass);
 }

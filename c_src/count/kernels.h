@@ -21,6 +21,8 @@ typedef struct {
     void (*widen)(const void* labels, int count, int64_t* out);
     /* Lowers range[0] and raises range[1] to take in the labels. */
     void (*stretch)(const void* labels, int count, int64_t range[2]);
+    /* Sets ends[i] to 1 where label i differs from the next in the block. */
+    void (*mark)(const void* labels, int count, uint8_t* ends);
     int64_t lowest, highest;
 } IntegerKernels;
 
@@ -31,8 +33,8 @@ typedef struct {
     /* False unless every value is a whole number that fits. */
     bool (*from_f64)(const void* values, int count, int64_t* out);
     bool (*from_f32)(const void* values, int count, int64_t* out);
-    /* Keeps one pair of each run of equal pairs, with the run's length. Returns how many. */
-    int (*shorten_runs)(int64_t* a, int64_t* b, int count, int64_t* lengths);
+    /* Finds which of BLOCK marks are 1, and returns how many. */
+    int (*list_marks)(const uint8_t* ends, int64_t* positions);
     void (*hash_pairs)(const int64_t* a, const int64_t* b, int count, uint64_t seed, int bits,
                        uint32_t* out);
 } Kernels;

@@ -4,13 +4,25 @@
     TARGET static bool NAME(fold_##name)(const void* data, int count, Window window,               \
                                          uint32_t multiplier, uint32_t* restrict out) {            \
         const Type* restrict labels = data;                                                        \
-        Unsigned base = (Unsigned)window.base, last = (Unsigned)window.last, outside = 0;          \
+        Unsigned base = (Unsigned)window.base, bits = 0;                                           \
+        uint32_t last = (uint32_t)window.last, highest = 0;                                        \
         for (int i = 0; i < count; i++) {                                                          \
             Unsigned offset = (Unsigned)READ(labels[i]) - base;                                    \
-            outside |= offset | (last - offset); /* sets the top bit */                            \
-            out[i] = out[i] * multiplier + MIN((uint32_t)offset, (uint32_t)last);                  \
+            bits |= offset;                                                                        \
+            highest = MAX(highest, (uint32_t)offset);                                              \
+            out[i] = out[i] * multiplier + MIN((uint32_t)offset, last);                            \
         }                                                                                          \
-        return !(outside >> (8 * sizeof outside - 1));                                             \
+        return (uint32_t)bits == bits && highest <= last;                                          \
+    }                                                                                              \
+    TARGET static void NAME(mark_##name)(const void* data, int count, uint8_t* restrict ends) {    \
+        const Type* restrict labels = data;                                                        \
+        if (count < BLOCK) {                                                                       \
+            for (int i = 0; i < count - 1; i++) ends[i] |= labels[i] != labels[i + 1];             \
+            return;                                                                                \
+        }                                                                                          \
+        /* Two overlapping loops leave no odd remainder for scalar code. */                        \
+        for (int i = 0; i < BLOCK - 64; i++) ends[i] |= labels[i] != labels[i + 1];                \
+        for (int i = BLOCK - 65; i < BLOCK - 1; i++) ends[i] |= labels[i] != labels[i + 1];        \
     }                                                                                              \
     TARGET static void NAME(widen_##name)(const void* data, int count, int64_t* restrict out) {    \
         const Type* restrict labels = data;                                                        \
@@ -54,23 +66,12 @@ INTEGER_KERNELS(flag, uint8_t, uint32_t, uint8_t, AS_BOOL)
 FLOAT_KERNEL(f64, double)
 FLOAT_KERNEL(f32, float)
 
-TARGET static int NAME(shorten_runs)(int64_t* restrict a, int64_t* restrict b, int count,
-                                     int64_t* restrict lengths) {
-    uint8_t ends[BLOCK + 64];
-    for (int i = 0; i < count - 1; i++) ends[i] = ((a[i] ^ a[i + 1]) | (b[i] ^ b[i + 1])) != 0;
-    memset(ends + count, 0, 64);
-    ends[count - 1] = 1;
-
-    int runs = 0, previous = -1;
-    for (int start = 0; start < count; start += 64)
-        for (uint64_t bits = bits_of_flags(ends + start); bits; bits &= bits - 1, runs++) {
-            int end = start + lowest_bit(bits);
-            a[runs] = a[end];
-            b[runs] = b[end];
-            lengths[runs] = end - previous;
-            previous = end;
-        }
-    return runs;
+TARGET static int NAME(list_marks)(const uint8_t* restrict ends, int64_t* restrict positions) {
+    int count = 0;
+    for (int start = 0; start < BLOCK; start += 64)
+        for (uint64_t bits = bits_of_flags(ends + start); bits; bits &= bits - 1)
+            positions[count++] = start + lowest_bit(bits);
+    return count;
 }
 
 TARGET static void NAME(hash_pairs)(const int64_t* restrict a, const int64_t* restrict b, int count,
@@ -79,7 +80,12 @@ TARGET static void NAME(hash_pairs)(const int64_t* restrict a, const int64_t* re
 }
 
 #define INTEGER_ENTRY(name, lowest, highest)                                                       \
-    {NAME(fold_##name), NAME(widen_##name), NAME(stretch_##name), lowest, highest}
+    {NAME(fold_##name),                                                                            \
+     NAME(widen_##name),                                                                           \
+     NAME(stretch_##name),                                                                         \
+     NAME(mark_##name),                                                                            \
+     lowest,                                                                                       \
+     highest}
 
 static const Kernels NAME(kernels) = {
     .integers =
@@ -95,7 +101,7 @@ static const Kernels NAME(kernels) = {
         },
     .from_f64 = NAME(from_f64),
     .from_f32 = NAME(from_f32),
-    .shorten_runs = NAME(shorten_runs),
+    .list_marks = NAME(list_marks),
     .hash_pairs = NAME(hash_pairs),
 };
 

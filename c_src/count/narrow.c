@@ -3,11 +3,13 @@
 #include <string.h>
 
 #include "count/count.h"
+#include "count/counters.h"
 #include "count/encode.h"
 #include "support/memory.h"
 
 /* Labels within a window that is this short are only shifted. */
 enum { SHIFTED_WINDOW = 128 };
+enum { MAX_CUBE = 1 << 15 };
 
 static void store_codes(Job* job, const Column* column, int64_t n, Window window, Narrow* narrow) {
     n4m_dtype_t dtype = window.last <= UINT8_MAX    ? N4M_DTYPE_U8
@@ -49,20 +51,81 @@ void nm_narrow_free(Narrow* narrow) {
     nm_free(narrow->labels);
 }
 
-static void name_axis(Job* job, Axis* axis, const Narrow* narrow) {
-    axis->base = narrow->base;
-    if (narrow->labels) axis->labels = nm_allocate(job, narrow->length, sizeof(int64_t));
-    if (axis->labels)
-        memcpy(axis->labels, narrow->labels, (size_t)narrow->length * sizeof(int64_t));
+static Table* with_labels(Job* job, Table* table, const Narrow* reference,
+                          const Narrow* predicted) {
+    for (int side = ROW; table && side <= COL; side++) {
+        const Narrow* narrow = side == ROW ? reference : predicted;
+        Axis* axis = &table->axis[side];
+        axis->base = narrow->base;
+        if (narrow->labels) axis->labels = nm_allocate(job, narrow->length, sizeof(int64_t));
+        if (axis->labels)
+            memcpy(axis->labels, narrow->labels, (size_t)narrow->length * sizeof(int64_t));
+    }
+    return table;
 }
 
 Table* nm_count_narrow(Job* job, const Narrow* reference, const Narrow* predicted, int64_t n,
                        const Column* counts) {
     Rows rows = {n, {reference->codes, predicted->codes}, *counts};
     Window window[2] = {{0, (uint64_t)reference->length - 1}, {0, (uint64_t)predicted->length - 1}};
-    Table* table = nm_count_within(job, &rows, window);
-    if (!table) return NULL;
-    name_axis(job, &table->axis[ROW], reference);
-    name_axis(job, &table->axis[COL], predicted);
-    return table;
+    return with_labels(job, nm_count_within(job, &rows, window), reference, predicted);
+}
+
+bool nm_suits_cube(const Narrow* reference, const Narrow predicted[2], int64_t n) {
+    if (MAX(reference->length, MAX(predicted[0].length, predicted[1].length)) > UINT8_MAX)
+        return false;
+    int64_t slots = reference->length * predicted[0].length * predicted[1].length;
+    return slots <= MIN(MAX_CUBE, n / 2);
+}
+
+/* At most UINT16_MAX items. */
+static void fill_cube(const Narrow* reference, const Narrow predicted[2], int64_t start,
+                      int64_t end, uint16_t* cube) {
+    uint16_t second = (uint16_t)predicted[1].length,
+             both = (uint16_t)(predicted[0].length * second);
+    for (; start < end; start += BLOCK) {
+        const uint8_t* a = (const uint8_t*)reference->codes.data + start;
+        const uint8_t* b = (const uint8_t*)predicted[0].codes.data + start;
+        const uint8_t* c = (const uint8_t*)predicted[1].codes.data + start;
+        int count = block_size(start, end), i = 0;
+        uint16_t slot[BLOCK];
+        for (int k = 0; k < count; k++) slot[k] = (uint16_t)(a[k] * both + b[k] * second + c[k]);
+        for (; i + 8 <= count; i += 8)
+            for (int k = 0; k < 8; k++) cube[slot[i + k]]++;
+        for (; i < count; i++) cube[slot[i]]++;
+    }
+}
+
+void nm_count_cube(Job* job, const Narrow* reference, const Narrow predicted[2], int64_t n,
+                   Table* tables[2]) {
+    int64_t rows = reference->length, first = predicted[0].length, second = predicted[1].length;
+    Scratch scratch = {0};
+    uint16_t* cube = nm_scratch(job, &scratch, rows * first * second, sizeof *cube);
+    int64_t* faces[2];
+    for (int which = 0; which < 2; which++)
+        faces[which] =
+            nm_scratch_zeroed(job, &scratch, rows * predicted[which].length, sizeof(int64_t));
+    for (int64_t start = 0; start < n && !nm_should_stop(job); start += UINT16_MAX) {
+        memset(cube, 0, (size_t)(rows * first * second) * sizeof *cube);
+        fill_cube(reference, predicted, start, MIN(start + UINT16_MAX, n), cube);
+        for (int64_t a = 0; a < rows; a++) {
+            uint16_t across[UINT8_MAX] = {0};
+            for (int64_t b = 0; b < first; b++) {
+                const uint16_t* line = cube + (a * first + b) * second;
+                uint16_t along = 0;
+                for (int64_t c = 0; c < second; c++) {
+                    along += line[c];
+                    across[c] += line[c];
+                }
+                faces[0][a * first + b] += along;
+            }
+            for (int64_t c = 0; c < second; c++) faces[1][a * second + c] += across[c];
+        }
+    }
+    for (int which = 0; which < 2; which++) {
+        Table* table = nm_collect(job, &(Counters){.counts = faces[which]}, 1, WEIGHTED, rows,
+                                  predicted[which].length, n);
+        tables[which] = with_labels(job, table, reference, &predicted[which]);
+    }
+    nm_scratch_free(&scratch);
 }

@@ -20,4 +20,11 @@ void nm_narrow_free(Narrow* narrow);
 Table* nm_count_narrow(Job* job, const Narrow* reference, const Narrow* predicted, int64_t n,
                        const Column* counts);
 
+/* Whether one pass can count the reference against both predictions, and would gain by it. */
+bool nm_suits_cube(const Narrow* reference, const Narrow predicted[2], int64_t n);
+
+/* Both tables, from one increment per item. On failure either may be NULL. */
+void nm_count_cube(Job* job, const Narrow* reference, const Narrow predicted[2], int64_t n,
+                   Table* tables[2]);
+
 #endif

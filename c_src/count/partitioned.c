@@ -76,7 +76,8 @@ static void reorder_tile(Job* job, void* shared, int worker, int64_t tile) {
     if (!keys) return;
     int64_t* counts = rows->counts.data ? (int64_t*)keys + size : NULL;
 
-    uint32_t place[(1 << MAX_BUCKET_BITS)], offset[2][BLOCK] = {{0}};
+    uint32_t place[1 << MAX_BUCKET_BITS];
+    _Alignas(64) uint32_t offset[2][BLOCK] = {{0}};
     memset(place, 0, (size_t)partition->buckets * sizeof place[0]);
     int col_bits = partition->col_bits, shift = partition->shift;
     size_t key_size = has_narrow_keys(partition) ? 4 : 8;
@@ -95,7 +96,7 @@ static void reorder_tile(Job* job, void* shared, int worker, int64_t tile) {
             block[i] = (uint64_t)offset[ROW][i] << col_bits | offset[COL][i];
         for (int i = 0; i < count; i++) {
             if (i % 8 == 0) {
-                prefetch_row(rows, first + start + BLOCK + i);
+                prefetch_ahead(rows, first + start + i);
                 PREFETCH((char*)partition->keys + (size_t)(first + start + i) * key_size);
             }
             place[block[i] >> shift]++;
@@ -223,7 +224,9 @@ Table* nm_count_partitioned(Job* job, Pass* pass) {
     int workers = nm_workers(job, n, ROWS_PER_WORKER);
     nm_parallel(job, workers, partition.tiles, reorder_tile, &partition);
     if (!atomic_load(&pass->gave_up)) {
-        partition.table = table_for(job, pass, n);
+        partition.table = named_by_windows(nm_table_create(job, window_length(pass->window[ROW]),
+                                                           window_length(pass->window[COL]), n),
+                                           pass);
         nm_parallel(job, workers, partition.buckets, count_bucket, &partition);
     }
     for (int worker = 0; worker < workers; worker++) nm_free(partition.workspace[worker].entries);

@@ -44,10 +44,8 @@ double nm_guess_change_rate(Job* job, const Rows* rows) {
     int changes = 0;
     for (int probe = 0; probe < RUN_PROBES; probe++) {
         int64_t start = position(rows->n - PROBE_LENGTH, RUN_PROBES, probe);
-        int64_t a[PROBE_LENGTH], b[PROBE_LENGTH];
-        nm_read_labels(job, &rows->side[0], start, PROBE_LENGTH, a);
-        nm_read_labels(job, &rows->side[1], start, PROBE_LENGTH, b);
-        for (int i = 1; i < PROBE_LENGTH; i++) changes += (a[i] != a[i - 1]) | (b[i] != b[i - 1]);
+        int64_t labels[2][BLOCK], lengths[BLOCK];
+        changes += nm_read_runs(job, rows, start, PROBE_LENGTH, labels, lengths) - 1;
     }
     return changes / (RUN_PROBES * (PROBE_LENGTH - 1.0));
 }

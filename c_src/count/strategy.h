@@ -15,18 +15,16 @@ typedef struct {
 
 static inline int64_t window_length(Window window) { return (int64_t)window.last + 1; }
 
-/* Strategies fetch the next block while they count: the hardware stops prefetching while nothing
- * is read. The row may lie past the end. */
-static inline void prefetch_row(const Rows* rows, int64_t row) {
+/* Strategies fetch the rows a few blocks past `row` while they count, since the hardware stops
+ * prefetching while nothing is read. Those may lie past the end. */
+static inline void prefetch_ahead(const Rows* rows, int64_t row) {
+    uintptr_t ahead = (uintptr_t)row + (uintptr_t)2 * BLOCK;
     for (int side = ROW; side <= COL; side++)
-        PREFETCH((uintptr_t)rows->side[side].data +
-                 (uintptr_t)row * (uintptr_t)rows->side[side].step);
+        PREFETCH_FAR((uintptr_t)rows->side[side].data + ahead * (uintptr_t)rows->side[side].step);
 }
 
-/* A table with an entry for each label in the pass's windows. */
-static inline Table* table_for(Job* job, const Pass* pass, int64_t capacity) {
-    Table* table = nm_table_create(job, window_length(pass->window[ROW]),
-                                   window_length(pass->window[COL]), capacity);
+/* For a table, or NULL, with an entry for each label in the pass's windows. */
+static inline Table* named_by_windows(Table* table, const Pass* pass) {
     for (int side = ROW; table && side <= COL; side++)
         table->axis[side].base = pass->window[side].base;
     return table;

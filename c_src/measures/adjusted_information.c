@@ -96,8 +96,8 @@ static double expected_conditional(Scoring* s, int low) {
 static double conditional(Scoring* s, int side, double scale) {
     const Table* table = s->table;
     const Information* h = nm_information(s);
-    double joint = h->joint * (double)table->n;
-    double rough = fmax(joint - h->side[side] * (double)table->n, 0);
+    double joint = h->joint.high * (double)table->n;
+    double rough = fmax(joint - h->side[side].high * (double)table->n, 0);
     if (scale > 1e-4 * joint) return rough;
     Sum sum = sum_up_to(2 * rough + 1e-13 * joint);
     for (int64_t k = 0; k < table->cell_count && !should_stop_at(s->job, k); k++) {
@@ -120,7 +120,7 @@ double nm_adjusted_mutual_info(Scoring* s) {
     if (cells == table->axis[ROW].clusters && cells == table->axis[COL].clusters) return 1;
 
     const Information* h = nm_information(s);
-    int low = h->side[ROW] <= h->side[COL] ? ROW : COL;
+    int low = h->side[ROW].high <= h->side[COL].high ? ROW : COL;
     double expected = expected_conditional(s, low);
     if (s->job->status) return NAN;
     double observed = conditional(s, !low, expected);
@@ -129,7 +129,7 @@ double nm_adjusted_mutual_info(Scoring* s) {
     case N4M_AVERAGE_ARITHMETIC: gap /= 2; break;
     case N4M_AVERAGE_MIN: gap = fmin(gap, 0); break;
     case N4M_AVERAGE_MAX: gap = fmax(gap, 0); break;
-    default: gap /= 1 + sqrt(h->side[!low] / h->side[low]);
+    default: gap /= 1 + sqrt(h->side[!low].high / h->side[low].high);
     }
     return fmin((expected - observed) / (expected + gap), 1);
 }

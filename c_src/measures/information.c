@@ -4,19 +4,21 @@
 #include "measures/measures.h"
 #include "support/sum.h"
 
-/* n times the entropy. */
-static Precise total_surprise(Tally tally, int64_t n) {
+static Precise entropy(Tally tally, int64_t n) {
     Precise total = {0, 0};
     for (int64_t i = 0; i < tally.length; i++) {
-        Entry size = tally.entries[i];
-        total = precise_add(total, (double)size.value * surprise((int64_t)size.key, n));
+        double size = (double)tally.entries[i].key, items = size * (double)tally.entries[i].value;
+        total = precise_sum(total, nm_times_log_ratio(items, (double)n, size));
     }
-    return total;
+    return nm_precise_divide(total, (Precise){(double)n, 0});
 }
 
-static double per_item(Precise total, int64_t n) {
-    return nm_precise_ratio(total, (Precise){(double)n, 0});
+static Precise minus(Precise a, Precise b) {
+    Precise difference = precise_sum(a, (Precise){-b.high, -b.low});
+    return precise_add((Precise){difference.high, 0}, difference.low);
 }
+
+static Precise lower_of(const Precise side[2]) { return side[side[COL].high < side[ROW].high]; }
 
 /* The sum of x log(x n / (a b)), with each ratio's distance from 1 found exactly. */
 static double mutual_by_cell(Scoring* scoring, double lower_entropy) {
@@ -35,68 +37,64 @@ static double mutual_by_cell(Scoring* scoring, double lower_entropy) {
     return sum_total(&sum) / (double)table->n;
 }
 
-/* `difference` is Hr + Hp - Hj. */
-static double mutual(Scoring* scoring, const Information* known, double difference) {
+static Precise mutual(Scoring* scoring, const Information* h) {
     const Table* table = scoring->table;
     int64_t cells = nm_distinct_cells(table);
     for (int side = ROW; side <= COL; side++)
-        if (cells == table->axis[side].clusters)
-            return known->side[!side]; /* it refines the other */
+        if (cells == table->axis[side].clusters) return h->side[!side]; /* it refines the other */
 
-    double lower = fmin(known->side[ROW], known->side[COL]);
-    /* That is off by a few ulp of the joint entropy, which must be small beside the lower one. */
-    bool is_accurate = known->joint < 256 * lower && difference > 1e-9 * known->joint;
-    return clamp(is_accurate ? difference : mutual_by_cell(scoring, lower), 0, lower);
+    Precise lower = lower_of(h->side), found = minus(h->side[ROW], minus(h->joint, h->side[COL]));
+    /* That is off by under 2^-56 of the joint entropy, which must be small beside the lower one. */
+    if (h->joint.high > 4096 * lower.high || found.high < 1e-9 * h->joint.high)
+        found = (Precise){fmax(mutual_by_cell(scoring, lower.high), 0), 0};
+    return found.high < lower.high ? found : lower;
 }
 
 const Information* nm_information(Scoring* scoring) {
-    Information* known = &scoring->information;
+    Information* h = &scoring->information;
     if (!scoring->has_information) {
         int64_t n = scoring->table->n;
-        Precise joint = total_surprise(nm_tally_cells(scoring), n);
-        Precise shared = {-joint.high, -joint.low};
-        for (int side = ROW; side <= COL; side++) {
-            Precise own = total_surprise(nm_tally_sizes(scoring, side), n);
-            known->side[side] = per_item(own, n);
-            shared = precise_add(precise_add(shared, own.high), own.low);
-        }
-        known->joint = per_item(joint, n);
-        known->mutual = scoring->job->status ? 0 : mutual(scoring, known, per_item(shared, n));
+        for (int side = ROW; side <= COL; side++)
+            h->side[side] = entropy(nm_tally_sizes(scoring, side), n);
+        h->joint = entropy(nm_tally_cells(scoring), n);
+        if (!scoring->job->status) h->mutual = mutual(scoring, h);
         scoring->has_information = true;
     }
-    return known;
+    return h;
 }
 
 double nm_entropy_reference(Scoring* s) {
-    return in_base(s->options, nm_information(s)->side[ROW]);
+    return in_base(s->options, nm_information(s)->side[ROW].high);
 }
 
 double nm_entropy_predicted(Scoring* s) {
-    return in_base(s->options, nm_information(s)->side[COL]);
+    return in_base(s->options, nm_information(s)->side[COL].high);
 }
 
-double nm_joint_entropy(Scoring* s) { return in_base(s->options, nm_information(s)->joint); }
+double nm_joint_entropy(Scoring* s) { return in_base(s->options, nm_information(s)->joint.high); }
 
-double nm_mutual_info(Scoring* s) { return in_base(s->options, nm_information(s)->mutual); }
+double nm_mutual_info(Scoring* s) { return in_base(s->options, nm_information(s)->mutual.high); }
 
 /* Strehl and Ghosh (2002) for the geometric mean; Vinh, Epps and Bailey (2010) for the others. */
 double nm_normalized_mutual_info(Scoring* s) {
     const Information* h = nm_information(s);
-    double a = h->side[ROW], b = h->side[COL], mean;
-    if (a == 0 || b == 0) return a == b ? NAN : 0;
+    Precise a = h->side[ROW], b = h->side[COL], mean;
+    if (a.high == 0 || b.high == 0) return a.high == b.high ? NAN : 0;
     switch (s->options->average) {
-    case N4M_AVERAGE_ARITHMETIC: mean = (a + b) / 2; break;
-    case N4M_AVERAGE_MIN: mean = fmin(a, b); break;
-    case N4M_AVERAGE_MAX: mean = fmax(a, b); break;
-    default: mean = sqrt(a * b);
+    case N4M_AVERAGE_ARITHMETIC:
+        mean = nm_precise_divide(precise_sum(a, b), (Precise){2, 0});
+        break;
+    case N4M_AVERAGE_MIN: mean = lower_of(h->side); break;
+    case N4M_AVERAGE_MAX: mean = a.high > b.high ? a : b; break;
+    default: mean = nm_precise_geometric_mean(a, b);
     }
-    return clamp(h->mutual / mean, 0, 1);
+    return clamp(nm_precise_divide(h->mutual, mean).high, 0, 1);
 }
 
 /* The next three: Rosenberg and Hirschberg (2007). */
 static double explained_share(Scoring* s, int side) {
     const Information* h = nm_information(s);
-    return h->side[side] == 0 ? 1 : h->mutual / h->side[side];
+    return h->side[side].high == 0 ? 1 : h->mutual.high / h->side[side].high;
 }
 
 double nm_homogeneity(Scoring* s) { return explained_share(s, ROW); }
@@ -111,7 +109,7 @@ double nm_v_measure(Scoring* s) {
 /* The next three: Meila (2007). */
 static double entropy_given(Scoring* s, int side) {
     const Information* h = nm_information(s);
-    return in_base(s->options, fmax(h->joint - h->side[side], 0));
+    return in_base(s->options, fmax(minus(h->joint, h->side[side]).high, 0));
 }
 
 double nm_vi_split(Scoring* s) { return entropy_given(s, ROW); }

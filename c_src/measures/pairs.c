@@ -75,8 +75,8 @@ double nm_adjusted_rand_index(const Pairs* p) {
     U128 twice_a = twice(p->side[ROW]);
     Precise most = nm_cross_difference(both_sides(p), p->all, twice_a, p->side[COL]);
     if (most.high == 0) return NAN;
-    return nm_precise_ratio(nm_cross_difference(twice(p->together), p->all, twice_a, p->side[COL]),
-                            most);
+    Precise excess = nm_cross_difference(twice(p->together), p->all, twice_a, p->side[COL]);
+    return nm_precise_divide(excess, most).high;
 }
 
 /* Fowlkes and Mallows (1983). */
@@ -93,7 +93,7 @@ double nm_adjusted_fowlkes_mallows(const Pairs* p) {
     if (mean == 0 || room.high == 0) return NAN;
     if (wide_equal(twice(p->together), both_sides(p))) return 1;
     Precise excess = nm_cross_difference(p->together, p->all, p->side[ROW], p->side[COL]);
-    return fmin(nm_precise_ratio(excess, room) * (wide_to_double(p->all) + mean) / mean, 1);
+    return fmin(nm_precise_divide(excess, room).high * (wide_to_double(p->all) + mean) / mean, 1);
 }
 
 double nm_pair_precision(const Pairs* p) { return ratio(p->together, p->side[COL]); }

@@ -23,7 +23,7 @@ typedef struct {
 
 /* In nats. */
 typedef struct {
-    double side[2], joint, mutual;
+    Precise side[2], joint, mutual;
 } Information;
 
 typedef struct {

@@ -10,9 +10,13 @@
 /* For a function that callers specialise by passing a constant. */
 #define SPECIALISED static inline __attribute__((always_inline))
 #define PREFETCH(address) __builtin_prefetch((const void*)(address))
+#define PREFETCH_FAR(address) __builtin_prefetch((const void*)(address), 0, 2) /* not into L1 */
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
 #else
 #define SPECIALISED static inline
 #define PREFETCH(address) ((void)(address))
+#define PREFETCH_FAR(address) ((void)(address))
+#define RARELY(condition) (condition)
 #endif
 
 #if defined(__GNUC__) && !defined(_WIN32)

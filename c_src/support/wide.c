@@ -35,8 +35,32 @@ Precise nm_cross_difference(U128 a, U128 b, U128 c, U128 d) {
     return sum;
 }
 
-double nm_precise_ratio(Precise numerator, Precise denominator) {
+Precise nm_precise_divide(Precise numerator, Precise denominator) {
     double ratio = numerator.high / denominator.high;
     double remainder = fma(-ratio, denominator.high, numerator.high);
-    return ratio + (remainder + (numerator.low - ratio * denominator.low)) / denominator.high;
+    remainder += numerator.low - ratio * denominator.low;
+    return precise_add((Precise){ratio, 0}, remainder / denominator.high);
+}
+
+Precise nm_precise_geometric_mean(Precise a, Precise b) {
+    double product = a.high * b.high, root = sqrt(product);
+    double rest = fma(a.high, b.high, -product) + (a.high * b.low + a.low * b.high);
+    return (Precise){root, (fma(-root, root, product) + rest) / (2 * root)};
+}
+
+/* With p = part 2^k near `whole`, the logarithm is k log 2 + 2 atanh((whole - p) / (whole + p)). */
+Precise nm_times_log_ratio(double times, double whole, double part) {
+    static const Precise LOG_2 = {0x1.62e42fefa38p-1, 0x1.ef35793c7673p-45}; /* k * high is exact */
+    int k = bit_width((uint64_t)(whole / part * 1.4142135623730951)) - 1;
+    double near = part * (double)((int64_t)1 << k);
+    Precise s =
+        nm_precise_divide((Precise){whole - near, 0}, precise_add((Precise){whole, 0}, near));
+    double square = s.high * s.high, series = 0;
+    for (int power = 25; power > 1; power -= 2) series = (series + 1.0 / power) * square;
+
+    Precise log = precise_add((Precise){k * LOG_2.high, k * LOG_2.low + 2 * s.low * (1 + square)},
+                              2 * s.high);
+    log = precise_add(log, 2 * s.high * series);
+    double product = times * log.high;
+    return (Precise){product, fma(times, log.high, -product) + times * log.low};
 }

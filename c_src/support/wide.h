@@ -58,10 +58,19 @@ static inline Precise precise_add(Precise sum, double x) {
     return (Precise){high, sum.low + ((sum.high - (high - taken)) + (x - taken))};
 }
 
+static inline Precise precise_sum(Precise a, Precise b) {
+    return precise_add((Precise){a.high, a.low + b.low}, b.high);
+}
+
 /* a b - c d, subtracted exactly. Each factor is below 2^127. */
 Precise nm_cross_difference(U128 a, U128 b, U128 c, U128 d);
 
-/* Within one ulp. */
-double nm_precise_ratio(Precise numerator, Precise denominator);
+/* In the result, `high` is the nearest double. */
+Precise nm_precise_divide(Precise numerator, Precise denominator);
+Precise nm_precise_geometric_mean(Precise a, Precise b);
+
+/* times log(whole / part), for 0 < part <= whole <= 2^53, to about 60 bits even when the ratio is
+ * near 1. */
+Precise nm_times_log_ratio(double times, double whole, double part);
 
 #endif

@@ -76,6 +76,11 @@ N4M_API n4m_status_t n4m_contingency_update(n4m_context_t* ctx, n4m_contingency_
                                             const n4m_matrix_view_t* reference,
                                             const n4m_matrix_view_t* predicted,
                                             const n4m_matrix_view_t* counts);
+/* Adds a matrix of counts. Its rows have the reference labels first_reference, first_reference + 1
+ * and so on, and its columns likewise. INVALID_ARGUMENT if those would pass INT64_MAX. */
+N4M_API n4m_status_t n4m_contingency_add_table(n4m_context_t* ctx, n4m_contingency_t* table,
+                                               const n4m_matrix_view_t* counts,
+                                               int64_t first_reference, int64_t first_predicted);
 /* Adds the counts of `other`, which may be `table` itself. */
 N4M_API n4m_status_t n4m_contingency_merge(n4m_context_t* ctx, n4m_contingency_t* table,
                                            const n4m_contingency_t* other);

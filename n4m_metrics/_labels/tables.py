@@ -1,4 +1,4 @@
-"""A table of counts as weighted rows."""
+"""Reading a table of counts."""
 
 from typing import Any
 
@@ -10,28 +10,33 @@ from .arrays import read_array
 from .containers import Column, frame_columns, is_instance, read_column, to_host
 from .pairing import Rows, as_counts
 from .policy import COUNTS, LABELS
-from .vocabulary import INT64, MISSING, Listed, Vocabulary
+from .vocabulary import MISSING, Listed
 
 
-def read_table(table: Any, name: str) -> Rows:
-    vocabularies: list[Vocabulary] = [INT64, INT64]
+def read_table(table: Any, name: str) -> _native.Table | Rows:
+    """A table whose labels are its row and column numbers, or else weighted rows."""
     if is_instance(table, "scipy.sparse", "sparray", "spmatrix"):
         _check_shape(table.shape, name)
         cells = table.tocoo()
-        return [cells.row, cells.col], vocabularies, _read_counts(cells.data, name)
+        counts = _read_counts(cells.data, name)
+        if counts.min(initial=0) < 0:
+            raise ValueError(f"{name} holds a negative number; expected 0 or more")
+        return _native.Table().update(cells.row, cells.col, counts)
 
     dense = _read_dense(table, name)
-    places = np.flatnonzero(dense != 0)
-    keys = list(np.divmod(places, max(dense.shape[1], 1)))
-    if is_instance(table, "pandas", "DataFrame"):
-        _refuse_margins(table, dense, name)
-        for side, axis in enumerate(table.axes):
-            axis_keys, vocabulary, _ = read_column(axis, f"an axis of {name}", LABELS)
-            keys[side] = axis_keys[keys[side]]
-            if isinstance(vocabulary, Listed):
-                vocabulary.has_missing = bool((keys[side] == MISSING).any())
-            vocabularies[side] = vocabulary
-    return keys, vocabularies, dense.take(places)
+    numbered = _native.Table().add_table(dense)
+    if not is_instance(table, "pandas", "DataFrame"):
+        return numbered
+    _refuse_margins(table, dense, name)
+    *keys, counts = numbered.cells()
+    vocabularies = []
+    for side, axis in enumerate(table.axes):
+        axis_keys, vocabulary, _ = read_column(axis, f"an axis of {name}", LABELS)
+        keys[side] = axis_keys[keys[side]]
+        if isinstance(vocabulary, Listed):
+            vocabulary.has_missing = bool((keys[side] == MISSING).any())
+        vocabularies.append(vocabulary)
+    return keys, vocabularies, counts
 
 
 def _check_shape(shape: tuple[int, ...], name: str) -> None:
@@ -40,10 +45,7 @@ def _check_shape(shape: tuple[int, ...], name: str) -> None:
 
 
 def _read_counts(values: Array, name: str) -> Array:
-    counts = as_counts(Column(*read_array(values, name, COUNTS)), name)
-    if counts.dtype.kind in "if" and _native.label_range(counts.reshape(-1))[0] < 0:
-        raise ValueError(f"{name} holds a negative number; counts must be 0 or more")
-    return counts
+    return as_counts(Column(*read_array(values, name, COUNTS)), name)
 
 
 def _read_dense(table: Any, name: str) -> Array:

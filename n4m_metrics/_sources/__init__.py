@@ -1,7 +1,8 @@
 """Labels that should not come into this process's memory are counted where they are.
 
 A counter takes `compare`, the labelings, the weights, the roles and `align`, and returns a
-`Comparison`. It calls `compare` on blocks or on cells, so the one conversion still reads them.
+`Comparison` or its `Counts`. It calls `compare` on blocks or on cells, so the one conversion still
+reads them.
 """
 
 from collections.abc import Callable

@@ -38,12 +38,12 @@ def count_on_device(
         ]
         return compare(*hosted[:2], weights=hosted[2], align=align, **roles.keywords())
     checked_shape(arrays, align)
-    cells = cuda.count_cells(reference, predicted) if weights is None else None
-    if cells is None:
-        # JAX narrows every result to 32 bits unless it is told not to.
-        is_jax = is_instance(reference, "jax", "Array")
-        with sys.modules["jax"].enable_x64(True) if is_jax else contextlib.nullcontext():
-            cells = count_cells(arrays, roles)
+    if weights is None and (counts := cuda.count_dense(reference, predicted)):
+        return counts
+    # JAX narrows every result to 32 bits unless it is told not to.
+    is_jax = is_instance(reference, "jax", "Array")
+    with sys.modules["jax"].enable_x64(True) if is_jax else contextlib.nullcontext():
+        cells = count_cells(arrays, roles)
     return compare(*cells[:2], weights=cells[2], **roles.keywords())
 
 

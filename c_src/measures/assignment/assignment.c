@@ -5,7 +5,7 @@
 
 #include "measures/assignment/solver.h"
 
-enum { SHORT_SEARCH_ROWS = 32 };
+enum { SHORT_SEARCH_ROWS = 32, LONG_ROW = 32, PRUNED_ATTEMPTS = 4 };
 
 static void start_greedily(Solver* s) {
     for (int32_t col = 0; col < s->cols; col++) s->column[col] = (ColumnState){0, NOBODY};
@@ -32,7 +32,7 @@ static void start_greedily(Solver* s) {
     s->first[s->rows] = s->cell_count;
 }
 
-const Cell** nm_assign(Job* job, const Cell* cells, int64_t count, int64_t rows, int64_t cols) {
+static Solver start(Job* job, const Cell* cells, int64_t count, int64_t rows, int64_t cols) {
     Solver s = {job, .cells = cells, .cell_count = count, .rows = (int32_t)rows,
                 .cols = (int32_t)cols};
     s.chosen = (const Cell**)nm_allocate(job, rows, sizeof(Cell*));
@@ -42,20 +42,77 @@ const Cell** nm_assign(Job* job, const Cell* cells, int64_t count, int64_t rows,
     s.active = nm_scratch(job, &s.scratch, rows, sizeof(int32_t));
     s.distance = nm_scratch(job, &s.scratch, rows, sizeof(int64_t));
     if (!job->status) start_greedily(&s);
-
     if (s.active_count > 0) {
         s.via = (const Cell**)nm_scratch(job, &s.scratch, rows, sizeof(Cell*));
         s.visited = nm_scratch(job, &s.scratch, rows, sizeof(int32_t));
         s.heap.entries = nm_scratch(job, &s.scratch, rows, sizeof(Reached));
         s.heap.place = nm_scratch(job, &s.scratch, rows, sizeof(int32_t));
     }
-    int64_t short_search = SHORT_SEARCH_ROWS * divide_up(count, MAX(s.filled_rows, 1));
-    while (s.active_count > 0 && !job->status) {
-        nm_augment_one_by_one(&s, MAX(short_search, 2 * count / s.active_count));
-        if (s.active_count == 0 || job->status) break;
-        nm_reprice(&s);
-        nm_augment_together(&s);
+    return s;
+}
+
+static void search(Solver* s, int64_t budget) {
+    int64_t short_search = SHORT_SEARCH_ROWS * divide_up(s->cell_count, s->filled_rows);
+    nm_augment_one_by_one(s, MAX(short_search, 2 * s->cell_count / s->active_count), budget);
+}
+
+static void solve(Solver* s) {
+    while (s->active_count > 0 && !s->job->status) {
+        search(s, INT64_MAX);
+        if (s->active_count == 0 || s->job->status) break;
+        nm_reprice(s);
+        nm_augment_together(s);
     }
+}
+
+/* Adds the cells that would gain at the prices of `part`. Returns how many are kept in all. */
+static int64_t keep_gainful(const Solver* whole, const Solver* part, bool* is_kept) {
+    int64_t kept = 0;
+    for (int64_t k = 0; k < whole->cell_count; k++) {
+        is_kept[k] |= slack(part, &whole->cells[k]) < 0;
+        kept += is_kept[k];
+    }
+    return kept;
+}
+
+/* Long rows are mostly light cells that no best pairing needs. So solve without those, and put
+ * back any that the prices show to matter. False if too many do. */
+static bool solve_pruned(Solver* s) {
+    int64_t most = s->cell_count / 4, kept = 0;
+    bool* is_kept = nm_scratch(s->job, &s->scratch, s->cell_count, sizeof(bool));
+    Cell* cells = nm_scratch(s->job, &s->scratch, most + 1, sizeof(Cell));
+    if (!cells) return false;
+    for (int64_t k = 0; k < s->cell_count; k++) {
+        int64_t weight = s->cells[k].count;
+        kept += is_kept[k] = 2 * weight + (weight > 1) > s->price[s->cells[k].at[ROW]];
+    }
+    bool solved = false;
+    for (int attempt = 0; attempt < PRUNED_ATTEMPTS && kept <= most && !solved && !s->job->status;
+         attempt++) {
+        int64_t count = 0;
+        for (int64_t k = 0; k < s->cell_count; k++) {
+            cells[count] = s->cells[k];
+            count += is_kept[k];
+        }
+        Solver part = start(s->job, cells, count, s->rows, s->cols);
+        solve(&part);
+        if (!s->job->status) solved = (kept = keep_gainful(s, &part, is_kept)) == count;
+        for (int32_t row = 0; solved && row < s->rows; row++) {
+            const Cell *wanted = part.chosen[row], *cell = s->cells + s->first[row];
+            while (wanted && cell->at[COL] != wanted->at[COL]) cell++;
+            s->chosen[row] = wanted ? cell : NULL;
+        }
+        nm_scratch_free(&part.scratch);
+        nm_free((void*)part.chosen);
+    }
+    return solved;
+}
+
+const Cell** nm_assign(Job* job, const Cell* cells, int64_t count, int64_t rows, int64_t cols) {
+    Solver s = start(job, cells, count, rows, cols);
+    bool has_long_rows = s.active_count > 0 && count > (int64_t)LONG_ROW * s.filled_rows;
+    if (has_long_rows) search(&s, count / 2);
+    if (!has_long_rows || s.active_count == 0 || !solve_pruned(&s)) solve(&s);
     nm_scratch_free(&s.scratch);
     if (!job->status) return s.chosen;
     nm_free((void*)s.chosen);

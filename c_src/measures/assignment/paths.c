@@ -17,7 +17,7 @@ static void flip_path(Solver* s, int32_t start, PathEnd end) {
     }
 }
 
-static bool augment_from(Solver* s, int32_t start, int64_t limit) {
+static bool augment_from(Solver* s, int32_t start, int64_t limit, int64_t* budget) {
     PathEnd end = {s->price[start], start, NULL};
     int32_t visited = 1;
     s->visited[0] = start;
@@ -34,6 +34,7 @@ static bool augment_from(Solver* s, int32_t start, int64_t limit) {
         int64_t base = from.distance + s->price[from.row];
         const Cell *cell = s->cells + s->first[from.row], *last = s->cells + s->first[from.row + 1];
         limit -= last - cell;
+        *budget -= last - cell;
         for (; cell < last; cell++) {
             ColumnState column = s->column[cell->at[COL]];
             int64_t distance = base + column.price - cell->count;
@@ -66,11 +67,12 @@ static bool augment_from(Solver* s, int32_t start, int64_t limit) {
     return found;
 }
 
-void nm_augment_one_by_one(Solver* s, int64_t limit) {
+void nm_augment_one_by_one(Solver* s, int64_t limit, int64_t budget) {
     int32_t remaining = 0;
     for (int32_t i = 0; i < s->active_count && !s->job->status; i++) {
         if ((i % 64 == 63 || limit > 1 << 16) && nm_should_stop(s->job)) return;
-        if (!augment_from(s, s->active[i], limit)) s->active[remaining++] = s->active[i];
+        if (budget < 0 || !augment_from(s, s->active[i], limit, &budget))
+            s->active[remaining++] = s->active[i];
     }
     s->active_count = remaining;
 }

@@ -55,8 +55,9 @@ static inline void choose(Solver* s, const Cell* cell) {
     s->column[cell->at[COL]].owner = (int32_t)cell->at[ROW];
 }
 
-/* Seeks a shortest augmenting path from each active row, reading about `limit` cells at most. */
-void nm_augment_one_by_one(Solver* s, int64_t limit);
+/* Seeks a shortest augmenting path from each active row. Gives up on a row after reading about
+ * `limit` cells, and on all the rest after `budget`. */
+void nm_augment_one_by_one(Solver* s, int64_t limit, int64_t budget);
 
 /* Moves the prices so that every active row has a path without slack. */
 void nm_reprice(Solver* s);
