@@ -13,17 +13,20 @@ MAX_DENSE_CELLS = 10**8
 
 def _label_column(labels: Array, is_present: Array | None = None) -> Any:
     """Absent labels are None."""
-    if is_present is None or is_present.all():
-        if labels.dtype != object:
-            return labels
-        values = labels.tolist()
-    else:
-        found = iter(to_list(labels))
-        values = [next(found) if present else None for present in is_present.tolist()]
+    if is_present is not None and not is_present.all():
+        present, labels = labels, np.full(len(is_present), None)
+        labels[is_present] = object_array(to_list(present))
+    if labels.dtype != object:
+        return labels
     # Polars infers a type only from a list; pandas would round the large integers in one.
+    values = labels.tolist()
     types = set(map(type, values)) - {type(None)}
-    is_large = int in types and any(abs(v) > 2**53 for v in values if type(v) is int)
-    return object_array(values) if len(types) > 1 or is_large else values
+    is_large = types == {int} and max(map(abs, filter(None, values)), default=0) > 2**53
+    return labels if len(types) > 1 or is_large else values
+
+
+def distinct(keys: Array) -> Array:
+    return np.sort(keys[encode_integers(keys)[1]])
 
 
 def cell_columns(counts: Counts, cells: list[Array]) -> dict[str, Any]:

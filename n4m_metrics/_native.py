@@ -70,7 +70,7 @@ def _point(view: Any, vector: Array) -> Array:
         stride, remainder = divmod(vector.strides[0], vector.itemsize)
         if stride <= 0 or remainder:
             return _point(view, vector.copy())
-        view.data = ffi.cast("void*", vector.ctypes.data)
+        view.data = _from_buffer(vector[:1])
         view.row_stride = stride
     view.rows = len(vector)
     view.dtype = DTYPES[vector.dtype]
@@ -266,9 +266,11 @@ class Table:
     def add_table(
         self, counts: Array, first_reference: int = 0, first_predicted: int = 0
     ) -> "Table":
-        counts, view = np.ascontiguousarray(counts), _new_views(1)
-        data = _from_buffer(counts)
-        _lib.n4m_matrix_view_init_rowmajor(view, data, *counts.shape, DTYPES[counts.dtype])
+        if any(stride <= 0 or stride % counts.itemsize for stride in counts.strides):
+            counts = counts.copy()
+        view, data = ffi.new("n4m_matrix_view_t*"), ffi.cast("void*", counts.ctypes.data)
+        strides = (max(stride // counts.itemsize, 1) for stride in counts.strides)
+        _lib.n4m_matrix_view_init_strided(view, data, *counts.shape, *strides, DTYPES[counts.dtype])
         _call(_lib.n4m_contingency_add_table, self._handle, view, first_reference, first_predicted)
         return self
 

@@ -7,7 +7,7 @@ from ._labels.pairing import read_rows
 from ._labels.policy import LABELS
 from ._labels.roles import NO_ROLES, SIDES, parse_roles
 from ._sources import counter_for
-from .comparison import Align, Average, Missing, compare
+from .comparison import Align, Average, Missing, from_counter
 
 __all__ = [
     "adjusted_mutual_info",
@@ -31,8 +31,8 @@ def _score(
 ) -> float:
     roles = parse_roles(noise, drop, missing)
     config = _native.DEFAULT_CONFIG if average == "geometric" else _options.config(average=average)
-    if counter_for(reference, predicted, weights):
-        found = compare(reference, predicted, weights=weights, align=align, **roles.keywords())
+    if counter := counter_for(reference, predicted, weights):
+        found = from_counter(counter, reference, predicted, weights, roles, align)
         return found.scores(measure.decode(), average=average)[measure.decode()]
     keys, vocabularies, counts = read_rows((reference, predicted), SIDES, weights, align, LABELS)
     roles.check(SIDES, keys, vocabularies, LABELS)

@@ -1,7 +1,7 @@
 """Two labelings, counted once and then scored and explained on demand."""
 
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, Self, overload
 
 import numpy as np
@@ -190,7 +190,7 @@ class Comparison:
         with self._lock:
             (self._roles or NO_ROLES).check_missing(1, "predicted", *column[:2], LABELS)
             matched = self._matched(method)
-            reference = self._counts.decode(0, np.unique(self._counts.table.cells()[0]))
+            reference = self._counts.decode(0, _columns.distinct(self._counts.table.cells()[0]))
         return _relabel.relabel(column, *matched, _relabel.choose_unmatched(unmatched, reference))
 
     def _cells(self) -> list[Array]:
@@ -227,7 +227,7 @@ class Comparison:
         """The labels that one side has in `table`, sorted."""
         number = side_number(side)
         with self._lock:
-            keys = np.unique(self._cells()[number])
+            keys = _columns.distinct(self._cells()[number])
             return to_list(self._counts.decode(number, keys))
 
     def _figures(self, side: int, base: float | None = None) -> dict[str, Array]:
@@ -365,9 +365,20 @@ def compare(
     """
     roles = parse_roles(noise, drop, missing)
     if counter := counter_for(reference, predicted, weights):
-        found = counter(compare, reference, predicted, weights, roles, align)
-        return found if isinstance(found, Comparison) else _from_counts(found, roles)
+        return from_counter(counter, reference, predicted, weights, roles, align)
     return from_rows(read_rows((reference, predicted), SIDES, weights, align, LABELS), roles)
+
+
+def from_counter(
+    counter: Callable[..., Any],
+    reference: Any,
+    predicted: Any,
+    weights: Any,
+    roles: Roles,
+    align: Align,
+) -> Comparison:
+    found = counter(compare, reference, predicted, weights, roles, align)
+    return found if isinstance(found, Comparison) else _from_counts(found, roles)
 
 
 def _from_counts(counts: Counts, roles: Roles) -> Comparison:

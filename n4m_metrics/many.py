@@ -124,7 +124,7 @@ def pairwise(
     columns = [Column(*read_column(labeling, name, LABELS)) for name, labeling in named.items()]
 
     if "noise" in roles.missing and (
-        align == "index" or any(isinstance(c.items, dict) for c in columns)
+        align == "index" or any(isinstance(c.items, list) for c in columns)
     ):
         # Each pair has items of its own: one that neither labeling has must not count as noise.
         def score(i: int, j: int) -> float:

@@ -106,7 +106,7 @@ class Stability:
 def _read_labeling(labels: Any, name: str, length: int | None = None) -> Column:
     keys, vocabulary, items = read_column(labels, name, LABELS)
     NO_ROLES.check_missing(0, name, keys, vocabulary, LABELS)
-    if keys.shape[1:] not in ((), (1,)) or not keys.ndim or isinstance(items, dict):
+    if keys.shape[1:] not in ((), (1,)) or not keys.ndim or isinstance(items, list):
         raise ValueError(f"{name} must hold one label for each row, in order")
     if length is not None and len(keys) != length:
         raise ValueError(f"{name} has {len(keys)} labels for {length} rows")

@@ -9,6 +9,7 @@ from helpers import assert_same_bits, cells_of, similar
 import n4m_metrics as nm
 from n4m_metrics._labels.roles import parse_roles
 from n4m_metrics._sources import device
+from n4m_metrics.comparison import from_counter
 
 
 def gpu_library(name):
@@ -39,7 +40,9 @@ def compare(request):
 
     def on_cpu(a, b, weights=None, noise=None, drop=None, missing="error"):
         arrays = [None if x is None else put(x) for x in (a, b, weights)]
-        return device.count_on_device(nm.compare, *arrays, parse_roles(noise, drop, missing), None)
+        return from_counter(
+            device.count_on_device, *arrays, parse_roles(noise, drop, missing), None
+        )
 
     return on_cpu
 

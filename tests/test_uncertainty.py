@@ -25,8 +25,10 @@ def test_intervals_equal_leaving_out_each_item(rng, measure, options):
     def score(predicted, rows):
         return nm.compare(a[rows], predicted[rows], **options)[measure]
 
-    expected = naive_jackknife(lambda rows: score(b, rows), 250, 0.9)
-    assert nm.compare(a, b, **options).interval(measure, 0.9) == pytest.approx(expected[1:])
+    estimate, low, high = naive_jackknife(lambda rows: score(b, rows), 250, 0.9)
+    lean = (high - estimate) ** 2 * (1 - 2 * estimate) / (4 * estimate * (1 - estimate))
+    found = nm.compare(a, b, **options).interval(measure, 0.9)
+    assert found == pytest.approx((low + lean, high + lean))
     expected = naive_jackknife(lambda rows: score(b, rows) - score(c, rows), 250, 0.9)
     assert nm.difference(a, b, c, measure, 0.9, **options) == pytest.approx(expected)
 

@@ -53,15 +53,20 @@ static double add_changes(Job* job, const Group* groups, int64_t count, int whic
     Table* raw = nm_count(job, &rows);
     Scoring scoring = scoring_open(job, raw, options);
     double estimate = nm_jackknife_estimate(&scoring, measure);
-    for (int64_t k = 0; k < count && !job->status && !should_stop_at(job, k); k++) {
+    for (int64_t k = 0, row_start = 0; k < count && !job->status && !should_stop_at(job, k); k++) {
         const Table* table = scoring.table;
         int64_t row = nm_axis_find(&table->axis[ROW], groups[k].reference);
         int64_t col = nm_axis_find(&table->axis[COL], groups[k].predicted[which]);
         /* The entries of noise labels are empty; their items are singletons. */
-        int64_t cell = nm_table_count(table, row, col);
+        int64_t row_size = table->axis[ROW].size[row], col_size = table->axis[COL].size[col],
+                cell = 1;
+        if (row_size && col_size) {
+            row_start =
+                nm_table_seek(table, row_start, row, 0); /* the groups are in order of row */
+            cell = table->cells[nm_table_seek(table, row_start, row, col)].count;
+        }
         double without =
-            nm_score_without(&scoring, measure, MAX(cell, 1), MAX(table->axis[ROW].size[row], 1),
-                             MAX(table->axis[COL].size[col], 1));
+            nm_score_without(&scoring, measure, cell, MAX(row_size, 1), MAX(col_size, 1));
         omissions[k].change += sign * (without - estimate);
         omissions[k].items = groups[k].count;
     }

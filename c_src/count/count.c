@@ -14,7 +14,8 @@
 #include "support/parallel.h"
 
 enum {
-    SCANNED_ROWS = 1 << 14, /* up to here, finding the exact windows costs less than guessing */
+    SCANNED_ROWS = 1 << 13, /* up to here, finding the exact windows costs less than guessing */
+    SHORT_INPUT = 1 << 15,  /* too short to gain by condensing */
     MAX_DENSE_BYTES = 1 << 24,
     CACHED_SLOTS = 1 << 18,
     SHORT_WINDOW = 1 << 16,
@@ -86,7 +87,7 @@ static Table* count_encoded(Job* job, const Rows* rows) {
 }
 
 static Table* count_condensed(Job* job, const Rows* rows, bool has_runs) {
-    if (rows->n <= SCANNED_ROWS && !has_runs) return count_encoded(job, rows);
+    if (rows->n <= SHORT_INPUT && !has_runs) return count_encoded(job, rows);
     Pass pass = {.rows = *rows};
     Rows condensed = {0};
     Triple* triples = nm_condense(job, &pass, has_runs, &condensed.n);

@@ -4,9 +4,9 @@
 
 #include "support/sum.h"
 
-/* docs/uncertainty.md has the coverage on both sides of these limits. */
-static const double MIN_INFLUENTIAL_ITEMS = 8;
-static const double MIN_CLUSTER_MATES = 8;
+/* docs/uncertainty.md has the coverage near these limits. */
+static const double MIN_INFLUENTIAL_ITEMS = 3.5;
+static const double MIN_CLUSTER_MATES = 6;
 /* Beyond this, one item's effect is lost in rounding. */
 static const double MAX_JACKKNIFE_ITEMS = 1e13;
 
@@ -116,6 +116,14 @@ Interval nm_interval(Scoring* s, const Measure* measure, double level) {
         omissions[k] = (Omission){without - estimate, cell.count * cell_repeat(table, cell)};
     }
     Interval interval = nm_jackknife(s->job, estimate, omissions, table->cell_count, level);
+    if (s->job->status) return interval;
+
+    /* Like a proportion, a score varies less near 0 and 1. Leaning the interval toward 1/2, as the
+     * arcsine transform does to second order, makes up for that. */
+    double reach = (interval.high - interval.low) / 2, share = clamp(estimate, 0, 1);
+    double lean = reach * reach * (1 - 2 * share) / (4 * fmax(share * (1 - share), reach / 2));
+    interval.low += lean;
+    interval.high += lean;
     bool may_be_negative = measure == &nm_measures[MEASURE_adjusted_rand_index] ||
                            measure == &nm_measures[MEASURE_adjusted_fowlkes_mallows];
     if (!may_be_negative) interval.low = fmax(interval.low, 0);

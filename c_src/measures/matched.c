@@ -6,7 +6,10 @@
 #include "measures/assignment/assignment.h"
 #include "measures/measures.h"
 
-static const double UNIT = 0x1p52; /* fractional weights are rounded to multiples of 1 / UNIT */
+/* Fractional weights are rounded to multiples of 1 / UNIT. It is nearly 2^52, and divisible by 1 to
+ * 36: the shares in small clusters stay exact, so their ties do too, which the solver is quick on.
+ */
+static const double UNIT = 31 * 144403552893600.0;
 
 /* The largest total weight, where `weighted` is the table's cells with weights for counts. */
 static U128 best_total(Scoring* s, const Cell* weighted) {
@@ -39,12 +42,13 @@ static double matched_shares(Scoring* s, int side) {
     for (int64_t k = 0; k < table->cell_count; k++) {
         Cell cell = table->cells[k];
         int64_t size = MAX(cell_margin(table, cell, ROW), cell_margin(table, cell, side));
-        cell.count = (int64_t)((double)cell.count / (double)size * UNIT);
+        cell.count =
+            (int64_t)(cell.count == size ? UNIT : UNIT / (double)size * (double)cell.count);
         weighted[k] = cell;
     }
-    double total = wide_to_double(best_total(s, weighted)) / UNIT;
+    Precise total = nm_cross_difference(best_total(s, weighted), wide(1), wide(0), wide(0));
     nm_free(weighted);
-    return total;
+    return nm_precise_divide(total, (Precise){UNIT, 0}).high;
 }
 
 static int64_t most_clusters(const Table* table) {

@@ -7,19 +7,18 @@
 enum { CELLS_PER_WORKER = 1 << 18 };
 
 /* Noise is singletons, which hold no pairs, so repeats play no part. */
-SPECIALISED U128 pairs_within(const int64_t* first, size_t step, int64_t count, int64_t n) {
-    const char* sizes = (const char*)first;
+SPECIALISED U128 pairs_within(Sizes sizes, int64_t n) {
+    int64_t count = sizes.count;
     if (n <= UINT32_MAX) {
         uint64_t ordered = 0;
         for (int64_t i = 0; i < count; i++) {
-            uint32_t size = (uint32_t)*(const int64_t*)(sizes + (size_t)i * step);
+            uint32_t size = (uint32_t)size_at(sizes, i);
             ordered += (uint64_t)size * (size - 1);
         }
         return wide(ordered / 2);
     }
     U128 pairs = wide(0);
-    for (int64_t i = 0; i < count; i++)
-        pairs = wide_add(pairs, pairs_among(*(const int64_t*)(sizes + (size_t)i * step)));
+    for (int64_t i = 0; i < count; i++) pairs = wide_add(pairs, pairs_among(size_at(sizes, i)));
     return pairs;
 }
 
@@ -28,12 +27,10 @@ static void count_pairs(Job* job, void* shared, int worker, int64_t task) {
     Scoring* scoring = shared;
     const Table* table = scoring->table;
     if (task == 0)
-        scoring->pairs.together =
-            pairs_within(&table->cells->count, sizeof(Cell), table->cell_count, table->n);
+        scoring->pairs.together = pairs_within(cell_sizes(table), table->n);
     else
         for (int side = ROW; side <= COL; side++)
-            scoring->pairs.side[side] = pairs_within(table->axis[side].size, sizeof(int64_t),
-                                                     table->axis[side].length, table->n);
+            scoring->pairs.side[side] = pairs_within(cluster_sizes(&table->axis[side]), table->n);
 }
 
 const Pairs* nm_pairs(Scoring* scoring) {

@@ -21,6 +21,25 @@ typedef struct {
     int64_t length;
 } Tally;
 
+/* The counts of the cells, or the sizes of one side's clusters without its noise. */
+typedef struct {
+    bool of_cells;
+    const void* first;
+    int64_t count;
+} Sizes;
+
+static inline Sizes cell_sizes(const Table* table) {
+    return (Sizes){true, table->cells, table->cell_count};
+}
+
+static inline Sizes cluster_sizes(const Axis* axis) {
+    return (Sizes){false, axis->size, axis->named};
+}
+
+static inline int64_t size_at(Sizes sizes, int64_t i) {
+    return sizes.of_cells ? ((const Cell*)sizes.first)[i].count : ((const int64_t*)sizes.first)[i];
+}
+
 /* In nats. */
 typedef struct {
     Precise side[2], joint, mutual;

@@ -7,8 +7,8 @@
 enum { SMALL = 512, LANES = 4 };
 
 /* `extra_ones` more sizes of 1 are added, for repeats. */
-SPECIALISED Tally tally(Scoring* scoring, const int64_t* first, size_t step, int64_t count,
-                        int64_t extra_ones) {
+SPECIALISED Tally tally(Scoring* scoring, Sizes sizes, int64_t extra_ones) {
+    int64_t count = sizes.count;
     /* Lanes keep equal neighbours from waiting on one counter. */
     int64_t small = MIN(count + 2, SMALL), times[SMALL][LANES];
     int64_t most_large = MIN(count, scoring->table->n / small);
@@ -21,7 +21,7 @@ SPECIALISED Tally tally(Scoring* scoring, const int64_t* first, size_t step, int
     Entry* large = entries + small;
     int64_t large_count = 0;
     for (int64_t i = 0; i < count; i++) {
-        int64_t size = *(const int64_t*)((const char*)first + (size_t)i * step);
+        int64_t size = size_at(sizes, i);
         if (size < small)
             times[size][i & (LANES - 1)]++;
         else
@@ -39,8 +39,7 @@ SPECIALISED Tally tally(Scoring* scoring, const int64_t* first, size_t step, int
 Tally nm_tally_sizes(Scoring* scoring, int side) {
     if (!scoring->sizes[side].entries) {
         const Axis* axis = &scoring->table->axis[side];
-        scoring->sizes[side] =
-            tally(scoring, axis->size, sizeof(int64_t), axis->named, axis_noise(axis));
+        scoring->sizes[side] = tally(scoring, cluster_sizes(axis), axis_noise(axis));
     }
     return scoring->sizes[side];
 }
@@ -54,6 +53,5 @@ int64_t nm_distinct_cells(const Table* table) {
 
 Tally nm_tally_cells(Scoring* scoring) {
     const Table* table = scoring->table;
-    return tally(scoring, &table->cells->count, sizeof(Cell), table->cell_count,
-                 nm_distinct_cells(table) - table->cell_count);
+    return tally(scoring, cell_sizes(table), nm_distinct_cells(table) - table->cell_count);
 }

@@ -100,6 +100,8 @@ void nm_table_release(Table* table) {
 }
 
 int64_t nm_axis_find(const Axis* axis, int64_t label) {
+    uint64_t offset = (uint64_t)label - (uint64_t)axis->base;
+    if (!axis->labels) return offset < (uint64_t)axis->named ? (int64_t)offset : -1;
     int64_t low = 0, high = axis->named;
     while (low < high) {
         int64_t middle = low + (high - low) / 2;
@@ -111,16 +113,20 @@ int64_t nm_axis_find(const Axis* axis, int64_t label) {
     return low < axis->named && axis_label(axis, low) == label ? low : -1;
 }
 
-int64_t nm_table_count(const Table* table, int64_t row, int64_t col) {
-    int64_t low = 0, high = table->cell_count;
-    while (low < high) {
-        int64_t middle = low + (high - low) / 2;
-        Cell cell = table->cells[middle];
-        if (cell.at[ROW] == row && cell.at[COL] == col) return cell.count;
-        if (cell.at[ROW] < row || (cell.at[ROW] == row && cell.at[COL] < col))
-            low = middle + 1;
-        else
-            high = middle;
+static bool comes_before(Cell cell, int64_t row, int64_t col) {
+    return cell.at[ROW] < row || (cell.at[ROW] == row && cell.at[COL] < col);
+}
+
+int64_t nm_table_seek(const Table* table, int64_t start, int64_t row, int64_t col) {
+    int64_t step = 1;
+    while (start + step <= table->cell_count &&
+           comes_before(table->cells[start + step - 1], row, col)) {
+        start += step;
+        step *= 2;
     }
-    return 0;
+    for (step /= 2; step > 0; step /= 2)
+        if (start + step <= table->cell_count &&
+            comes_before(table->cells[start + step - 1], row, col))
+            start += step;
+    return start;
 }

@@ -84,8 +84,8 @@ void nm_table_release(Table* table);
 /* The entry with this label, or -1. */
 int64_t nm_axis_find(const Axis* axis, int64_t label);
 
-/* The count of a cell, which may be 0. */
-int64_t nm_table_count(const Table* table, int64_t row, int64_t col);
+/* The first cell from `start` on that does not come before this place; quick if it is near. */
+int64_t nm_table_seek(const Table* table, int64_t start, int64_t row, int64_t col);
 
 /* Fails the job if one table's negative labels are the other's unsigned ones. */
 void nm_check_signs(Job* job, const Table* first, const Table* second);

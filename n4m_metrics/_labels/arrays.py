@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import _native
 from .._native import Array
-from .objects import read_objects, read_sequence
+from .objects import read_objects, read_sequence, read_strings
 from .policy import Policy
 from .vocabulary import INTEGERS, MISSING, Integers, Labels, Listed, listed, recode
 
@@ -65,7 +65,9 @@ def _read_vector(array: Array, name: str, policy: Policy) -> Labels:
         return _without_missing(codes, array[first], np.isnat(array[first]))
     if kind == "c":
         raise TypeError(f"{name} holds complex numbers, which are not labels")
-    if kind in "VT":
+    if kind == "T":
+        return read_strings(array, name, policy)
+    if kind == "V":
         return read_sequence(array.tolist(), name, policy)
     return read_objects(array.astype(object, copy=False), name, policy)
 

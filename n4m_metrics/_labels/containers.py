@@ -1,5 +1,6 @@
 """Recognising a container and handing it to its reader."""
 
+import itertools
 import sys
 from collections.abc import Iterable, Mapping, Set
 from typing import Any, NamedTuple
@@ -10,14 +11,13 @@ from .._native import Array
 from .arrays import read_array
 from .arrow import read_arrow
 from .frames import read_pandas, read_polars
-from .objects import read_sequence
+from .objects import number_items, read_sequence
 from .policy import ARGMAX_HINT, Policy
 from .vocabulary import INT64, INTEGERS, Listed, Vocabulary
 
 
 class Column(NamedTuple):
-    """One argument, read. `items` says which item each key belongs to: a dict from item to
-    position, a pandas index, or None if only the order tells."""
+    """One argument, read. `items` says which item each key belongs to: a list, a pandas index, or None if only the order tells."""
 
     keys: Array
     vocabulary: Vocabulary
@@ -26,8 +26,11 @@ class Column(NamedTuple):
 
 def is_instance(value: Any, module: str, *classes: str) -> bool:
     """`isinstance` for an optional library, without importing it."""
-    library = sys.modules.get(module)
-    return library is not None and any(isinstance(value, getattr(library, c)) for c in classes)
+    if (library := sys.modules.get(module)) is not None:
+        for name in classes:
+            if isinstance(value, getattr(library, name, ())):  # it may be half imported
+                return True
+    return False
 
 
 def frame_columns(value: Any) -> list[Any] | None:
@@ -49,7 +52,8 @@ def to_host(value: Any) -> Array:
         value = value.get()
     elif not hasattr(value, "__array__") and hasattr(value, "__dlpack__"):
         value = np.from_dlpack(value)
-    return np.asanyarray(value)
+    array: Array = np.asanyarray(value)
+    return array
 
 
 def read_column(value: Any, name: str, policy: Policy) -> tuple[Array, Vocabulary, Any]:
@@ -90,8 +94,7 @@ def _read_other(value: Any, name: str, policy: Policy) -> tuple[Array, Vocabular
             )
         return read_column(columns[0], name, policy)
     if isinstance(value, Mapping):
-        items = {item: position for position, item in enumerate(value)}
-        return *read_sequence(list(value.values()), name, policy), items
+        return *read_sequence(list(value.values()), name, policy), list(value)
     if isinstance(value, range) and max(abs(value.start), abs(value.stop), abs(value.step)) < 2**62:
         return np.arange(len(value), dtype=np.int64) * value.step + value.start, INT64, None
     is_single = isinstance(value, (str, bytes, np.generic))
@@ -117,16 +120,14 @@ def _read_other(value: Any, name: str, policy: Policy) -> tuple[Array, Vocabular
 
 def _read_communities(communities: Any, name: str) -> Column:
     """Sets of items. Each is labelled by its position."""
-    items: dict[Any, int] = {}
     for community in communities:
         if not isinstance(community, Set):
             raise TypeError(f"{name} mixes sets of items with {type(community).__name__}")
-        if not items.keys().isdisjoint(community):
-            repeated = next(item for item in community if item in items)
-            raise ValueError(
-                f"{name} has the item {repeated!r} in two sets; clusters must not overlap"
-            )
-        items.update(zip(community, range(len(items), len(items) + len(community)), strict=True))
+    items = list(itertools.chain.from_iterable(communities))
+    if (repeats := np.flatnonzero(number_items([items])[0] != np.arange(len(items)))).size:
+        raise ValueError(
+            f"{name} has the item {items[repeats[0]]!r} in two sets; clusters must not overlap"
+        )
     labels = np.arange(len(communities))
     return Column(
         np.repeat(labels, list(map(len, communities))), Listed(labels, is_sorted=True), items

@@ -1,11 +1,12 @@
 """Python objects as labels, equal exactly when Python says so."""
 
+import contextlib
 import itertools
 import math
 import operator
 import struct
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,21 +14,40 @@ import numpy as np
 from .. import _native
 from .._native import Array
 from .policy import Policy
-from .vocabulary import INTEGERS, MISSING, Labels, Listed, object_array, recode
+from .vocabulary import INT64, MISSING, Labels, Listed, object_array, recode
 
 _PLAIN_TYPES = {str, int, bool, bytes}
 _SAMPLE = 512
 
 
+def _as_integers(values: Sequence[Any]) -> Array | None:
+    if values and (type(values[0]) is int or isinstance(values[0], np.integer)):
+        with contextlib.suppress(struct.error, TypeError):  # not all are 64-bit integers
+            return np.frombuffer(struct.Struct(f"{len(values)}q").pack(*values), np.int64)
+    return None
+
+
+def number_items(lists: Sequence[list[Any]]) -> list[Array]:
+    """Codes in order of first appearance across the lists. Any hashable may be an item."""
+    integers = [array for values in lists if (array := _as_integers(values)) is not None]
+    if len(integers) == len(lists):
+        codes = _native.encode_integers(np.concatenate(integers))[0]
+    else:
+        codes = _number(itertools.chain(*lists), sum(map(len, lists)))[0]
+    return np.split(codes, np.cumsum(list(map(len, lists)))[:-1])
+
+
 def read_sequence(values: Sequence[Any], name: str, policy: Policy) -> Labels:
     """A list or a tuple."""
-    if values and (type(values[0]) is int or isinstance(values[0], np.integer)):
-        try:
-            keys = np.frombuffer(struct.Struct(f"{len(values)}q").pack(*values), np.int64)
-            return keys, INTEGERS[keys.dtype]
-        except (struct.error, TypeError):
-            pass  # not all are 64-bit integers
+    if (keys := _as_integers(values)) is not None:
+        return keys, INT64
     return read_objects(object_array(values, len(values)), name, policy)
+
+
+def read_strings(array: Array, name: str, policy: Policy) -> Labels:
+    """A StringDType vector, whose bytes only NumPy can reach. Small pieces stay in the cache."""
+    pieces = (array[i : i + _SAMPLE].tolist() for i in range(0, len(array), _SAMPLE))
+    return _clean(*_number(itertools.chain.from_iterable(pieces), len(array)), name, policy)
 
 
 def read_objects(objects: Array, name: str, policy: Policy) -> Labels:
@@ -57,17 +77,15 @@ def _read_values(objects: Array, name: str, policy: Policy) -> tuple[Array, List
             encoded = _encode_strings(values)
             if encoded is not None:
                 return encoded[0], Listed(objects[encoded[1]])
-        keys, labels = _number(values)
-        if set(map(type, labels)) <= _PLAIN_TYPES:
-            return keys, Listed(object_array(labels))
+        keys, labels = _number(values, len(values))
     except TypeError:  # unhashable, but perhaps only a wrapper
         keys, labels = np.arange(len(values), dtype=np.int32), values
     return _clean(keys, labels, name, policy)
 
 
-def _number(values: list[Any]) -> tuple[Array, list[Any]]:
+def _number(values: Iterable[Any], count: int) -> tuple[Array, list[Any]]:
     codes: defaultdict[Any, int] = defaultdict(itertools.count().__next__)
-    return np.fromiter(map(codes.__getitem__, values), np.int32, len(values)), list(codes)
+    return np.fromiter(map(codes.__getitem__, values), np.int32, count), list(codes)
 
 
 def _encode_strings(values: list[Any]) -> tuple[Array, Array] | None:
@@ -87,7 +105,7 @@ def plain_label(label: Any, name: str, policy: Policy) -> Any:
         label = label.as_py()
     elif getattr(label, "ndim", None) == 0 and not isinstance(label, np.generic):
         label = label.item()  # tensors hash by identity
-    if type(label).__hash__ is None or getattr(label, "ndim", 0):
+    if type(label).__hash__ is None or getattr(label, "ndim", False):
         raise TypeError(
             f"{name} holds a {type(label).__name__}, which cannot be a label; pass an image as an "
             "array, communities as sets, and a compound label as a tuple"
@@ -103,12 +121,15 @@ def plain_label(label: Any, name: str, policy: Policy) -> Any:
 
 
 def _clean(keys: Array, labels: list[Any], name: str, policy: Policy) -> tuple[Array, Listed]:
+    """Unwrap, check and merge the distinct labels."""
+    if set(map(type, labels)) <= _PLAIN_TYPES:
+        return keys, Listed(object_array(labels))
     plain = [
         label if type(label) in _PLAIN_TYPES else plain_label(label, name, policy)
         for label in labels
     ]
     try:
-        new_keys, distinct = _number([None, *plain])
+        new_keys, distinct = _number([None, *plain], len(plain) + 1)
     except TypeError as error:
         raise TypeError(f"{name} holds a label that cannot be hashed ({error})") from None
     new_keys = new_keys[1:] + np.int32(MISSING)

@@ -130,7 +130,7 @@ def _by_side(name: str, value: Any, default: Any) -> tuple[Any, Any]:
 
 def _labels(name: str, value: Any) -> tuple[Any, Any]:
     def label(given: Any) -> Any:
-        if isinstance(given, (list, set, np.ndarray)) and np.ndim(given) + isinstance(given, set):
+        if isinstance(given, (list, set)) or getattr(given, "ndim", False):
             raise TypeError(
                 f'{name} takes one label, or one per side as {{"reference": ..., "predicted": ...}}'
             )

@@ -5,7 +5,7 @@ import math
 from typing import Any
 
 from .._labels.containers import is_instance
-from .._labels.pairing import check_align
+from .._labels.items import check_align
 from .._labels.roles import Roles
 from .blocks import is_stored
 from .shapes import NAMES, Compare, checked_shape, compare_block, given, sliceable

@@ -17,9 +17,16 @@ from .shapes import NAMES, Compare, checked_shape, given
 _MAX_ITEMS = 2**53
 
 
+def may_be_on_device(value: Any) -> bool:
+    return any(
+        is_instance(value, *kind)
+        for kind in (("torch", "Tensor"), ("jax", "Array"), ("cupy", "ndarray"))
+    )
+
+
 def is_on_device(value: Any) -> bool:
     if is_instance(value, "torch", "Tensor"):
-        return bool(value.device.type != "cpu")
+        return not value.is_cpu
     if is_instance(value, "jax", "Array"):
         return any(device.platform != "cpu" for device in value.devices())
     return is_instance(value, "cupy", "ndarray")

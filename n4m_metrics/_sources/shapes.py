@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from .._labels.containers import is_instance
-from .._labels.pairing import check_align, common_shape, refuse_one_hot
+from .._labels.items import check_align
 from .._labels.policy import LABELS, Shape
 from .._labels.roles import Roles
+from .._labels.shapes import common_shape, refuse_one_hot
 from .._labels.vocabulary import object_array
 
 NAMES = ("reference", "predicted", "weights")

@@ -1,11 +1,11 @@
 /* Most rows simply take their heaviest cell, and short searches settle most of the rest. Long
  * searches would cover the same ground again and again, so what remains is settled in rounds that
- * serve all active rows at once. */
+ * serve all active rows at once, after the table has been turned or pruned if that helps. */
 #include "measures/assignment/assignment.h"
 
 #include "measures/assignment/solver.h"
 
-enum { SHORT_SEARCH_ROWS = 32, LONG_ROW = 32, PRUNED_ATTEMPTS = 4 };
+enum { SHORT_SEARCH_ROWS = 32, LONG_ROW = 32, PRUNED_ATTEMPTS = 4, MAX_EFFORT = 64 };
 
 static void start_greedily(Solver* s) {
     for (int32_t col = 0; col < s->cols; col++) s->column[col] = (ColumnState){0, NOBODY};
@@ -51,18 +51,29 @@ static Solver start(Job* job, const Cell* cells, int64_t count, int64_t rows, in
     return s;
 }
 
-static void search(Solver* s, int64_t budget) {
+static void search(Solver* s, int64_t effort, int64_t budget) {
     int64_t short_search = SHORT_SEARCH_ROWS * divide_up(s->cell_count, s->filled_rows);
-    nm_augment_one_by_one(s, MAX(short_search, 2 * s->cell_count / s->active_count), budget);
+    nm_augment_one_by_one(s, MAX(short_search, effort * s->cell_count / s->active_count), budget);
 }
 
 static void solve(Solver* s) {
+    int64_t effort = 2; /* a search's share of this many passes over the cells */
     while (s->active_count > 0 && !s->job->status) {
-        search(s, INT64_MAX);
-        if (s->active_count == 0 || s->job->status) break;
+        search(s, effort, INT64_MAX);
+        int32_t active = s->active_count;
+        if (active == 0 || s->job->status) break;
         nm_reprice(s);
         nm_augment_together(s);
+        if (s->active_count > active / 2)
+            effort = MIN(2 * effort, MAX_EFFORT); /* few ties to use */
     }
+}
+
+/* Chooses the cell that another solver chose in its own copy. */
+static void adopt(Solver* s, uint32_t row, uint32_t col) {
+    const Cell* cell = s->cells + s->first[row];
+    while (cell->at[COL] != col) cell++;
+    s->chosen[row] = cell;
 }
 
 /* Adds the cells that would gain at the prices of `part`. Returns how many are kept in all. */
@@ -98,9 +109,8 @@ static bool solve_pruned(Solver* s) {
         solve(&part);
         if (!s->job->status) solved = (kept = keep_gainful(s, &part, is_kept)) == count;
         for (int32_t row = 0; solved && row < s->rows; row++) {
-            const Cell *wanted = part.chosen[row], *cell = s->cells + s->first[row];
-            while (wanted && cell->at[COL] != wanted->at[COL]) cell++;
-            s->chosen[row] = wanted ? cell : NULL;
+            s->chosen[row] = NULL;
+            if (part.chosen[row]) adopt(s, (uint32_t)row, part.chosen[row]->at[COL]);
         }
         nm_scratch_free(&part.scratch);
         nm_free((void*)part.chosen);
@@ -108,11 +118,38 @@ static bool solve_pruned(Solver* s) {
     return solved;
 }
 
+/* Each surplus row must be searched from until its price falls to 0, whereas surplus columns cost
+ * nothing. So with more rows than columns, swap them. */
+static void solve_transposed(Solver* s) {
+    nm_order_by_column(s);
+    if (s->job->status) return;
+    Cell* swapped = s->by_column;
+    for (int64_t k = 0; k < s->cell_count; k++)
+        swapped[k] = (Cell){{swapped[k].at[COL], swapped[k].at[ROW]}, swapped[k].count};
+    const Cell** chosen = nm_assign(s->job, swapped, s->cell_count, s->cols, s->rows);
+    for (int32_t row = 0; row < s->rows; row++) s->chosen[row] = NULL;
+    for (int32_t col = 0; chosen && col < s->cols; col++)
+        if (chosen[col]) adopt(s, chosen[col]->at[COL], (uint32_t)col);
+    nm_free((void*)chosen);
+}
+
+static bool has_surplus_rows(Solver* s) {
+    bool* is_filled = nm_scratch_zeroed(s->job, &s->scratch, s->cols, sizeof(bool));
+    int64_t filled_cols = 0;
+    for (int64_t k = 0; is_filled && k < s->cell_count; k++) is_filled[s->cells[k].at[COL]] = true;
+    for (int32_t col = 0; is_filled && col < s->cols; col++) filled_cols += is_filled[col];
+    return is_filled && s->filled_rows > filled_cols + filled_cols / 128;
+}
+
 const Cell** nm_assign(Job* job, const Cell* cells, int64_t count, int64_t rows, int64_t cols) {
     Solver s = start(job, cells, count, rows, cols);
-    bool has_long_rows = s.active_count > 0 && count > (int64_t)LONG_ROW * s.filled_rows;
-    if (has_long_rows) search(&s, count / 2);
-    if (!has_long_rows || s.active_count == 0 || !solve_pruned(&s)) solve(&s);
+    if (s.active_count > 0 && !job->status) search(&s, 0, count / 2);
+    if (s.active_count > 0 && !job->status) {
+        if (has_surplus_rows(&s))
+            solve_transposed(&s);
+        else if (count <= (int64_t)LONG_ROW * s.filled_rows || !solve_pruned(&s))
+            solve(&s);
+    }
     nm_scratch_free(&s.scratch);
     if (!job->status) return s.chosen;
     nm_free((void*)s.chosen);

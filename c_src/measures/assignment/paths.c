@@ -77,7 +77,7 @@ void nm_augment_one_by_one(Solver* s, int64_t limit, int64_t budget) {
     s->active_count = remaining;
 }
 
-static void order_by_column(Solver* s) {
+void nm_order_by_column(Solver* s) {
     s->by_column = nm_scratch(s->job, &s->scratch, s->cell_count, sizeof(Cell));
     int64_t* first = nm_scratch_zeroed(s->job, &s->scratch, (int64_t)s->cols + 2, sizeof *first);
     if (!first) return;
@@ -103,7 +103,7 @@ static void relax_column(Solver* s, uint32_t col, int64_t distance, bool update_
 
 /* One search backward from all the ends at once. */
 void nm_reprice(Solver* s) {
-    if (!s->by_column) order_by_column(s);
+    if (!s->by_column) nm_order_by_column(s);
     if (s->job->status) return;
     for (int32_t row = 0; row < s->rows; row++) s->distance[row] = s->price[row];
     for (int32_t col = 0; col < s->cols; col++)

@@ -59,6 +59,8 @@ static inline void choose(Solver* s, const Cell* cell) {
  * `limit` cells, and on all the rest after `budget`. */
 void nm_augment_one_by_one(Solver* s, int64_t limit, int64_t budget);
 
+void nm_order_by_column(Solver* s);
+
 /* Moves the prices so that every active row has a path without slack. */
 void nm_reprice(Solver* s);
 

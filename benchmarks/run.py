@@ -1,0 +1,32 @@
+"""Print benchmark tables as Markdown: python benchmarks/run.py [SUITE ...]"""
+
+import argparse
+
+import containers
+import coverage_of_intervals
+import headline
+import large
+import scale
+import shapes
+
+SUITES = {
+    "headline": headline.run,
+    "matching": scale.matching,
+    "measures": scale.measures,
+    "containers": containers.run,
+    "sklearn": containers.drop_in,
+    "shapes": shapes.run,
+    "structure": shapes.structure,
+    "coverage": coverage_of_intervals.run,
+    "streaming": large.streaming,
+    "dask": large.zarr_on_dask,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)}; by default all"
+    )
+    for name in parser.parse_args().suites or SUITES:
+        print(f"\n## {name}")
+        SUITES[name]()
