@@ -12,7 +12,7 @@ rng = np.random.default_rng(0)
 
 
 def disturbed(reference: Array, k: int, error: float) -> Pair:
-    """The reference, and a prediction that renames its clusters and guesses a share of the items."""
+    """With a prediction that renames the clusters, and guesses a share of the items."""
     n = len(reference)
     return reference, np.where(
         rng.random(n, np.float32) < error, rng.integers(k, size=n), rng.permutation(k)[reference]

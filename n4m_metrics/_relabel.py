@@ -39,7 +39,7 @@ def _with_unmatched(labels: Array, unmatched: Any) -> Array:
             dtype = dtype if dtype.kind == "i" else np.dtype(np.int64)
     elif kind == "U" and isinstance(unmatched, str):
         return np.append(labels, unmatched)
-    if dtype == object:
+    if dtype.kind == "O":
         return object_array([*to_list(labels), unmatched])
     return np.append(labels.astype(dtype), dtype.type(unmatched))
 

@@ -176,7 +176,7 @@ def homogeneity_completeness_v_measure(
 
 
 def pair_confusion_matrix(labels_true: Any, labels_pred: Any) -> Array:
-    """Ordered pairs of items: entry [i, j] is 1 for "together" in the truth (i) and prediction (j)."""
+    """Ordered pairs of items, apart (0) or together (1) in the truth (row) and prediction."""
     pairs = _table(labels_true, labels_pred).pair_counts()
     if pairs.max() >= 2**62:
         raise ValueError("the counts of pairs do not fit int64")
@@ -191,7 +191,7 @@ def contingency_matrix(
     sparse: bool = False,
     dtype: Any = np.int64,
 ) -> Any:
-    """The table with classes in rows, both sorted by label; with `sparse`, in SciPy's CSR format."""
+    """The table with classes in rows, sorted by label; with `sparse`, in SciPy's CSR format."""
     if eps is not None and sparse:
         raise ValueError("Cannot set 'eps' when sparse=True")
     if eps is not None and not _options.number("eps", eps) >= 0:

@@ -92,7 +92,7 @@ class Stability:
             ("noise share", f"{found['noise_share']:.0%}"),
             (
                 "clusters",
-                f"{len(recovered)}, of which {(recovered > 0.5).sum()} came back more often than not",
+                f"{len(recovered)}, of which {(recovered > 0.5).sum()} mostly came back",
             ),
         ]
 

@@ -1,4 +1,4 @@
-"""The path for arrays on a GPU. It runs on CPU arrays everywhere, and on each library that has one."""
+"""The path for arrays on a GPU: run on CPU arrays, and on a GPU if there is one."""
 
 import importlib
 

@@ -59,7 +59,7 @@ def test_a_forked_child_works_after_the_parent_used_threads():
     "call",
     [
         "nm.pairwise([rng.integers(0, 9, 10**7, np.int8)] * 3000)",
-        "nm.adjusted_mutual_info(np.arange(300_000), np.arange(300_000) // 2, weights=np.arange(300_000))",
+        "nm.adjusted_mutual_info(i := np.arange(300_000), i // 2, weights=i)",
     ],
     ids=["pairwise", "ami"],
 )
@@ -93,7 +93,7 @@ def test_a_memory_cap_gives_memory_error_and_loses_nothing():
         try:
             kept += nm.compare(a, a)
         except MemoryError as error:
-            print("allocate" in str(error), kept.n, nm.adjusted_rand_index(a[:9] // 10**6, a[:9] // 10**6))
+            print("allocate" in str(error), kept.n, nm.purity(a[:9], a[:9]))
     """
         )
         == "True 3 1.0"
@@ -131,7 +131,7 @@ def test_inputs_are_read_in_place_and_memory_follows_the_cells(tmp_path):
         chain, hashed = np.arange(200_000), (np.arange(20_000_000) % 3) << 60
         nm.set_num_threads(2)
         resource.setrlimit(resource.RLIMIT_AS, (int(megabytes("VmSize") + 110) << 20, -1))
-        assert nm.adjusted_rand_index(mapped.T, mapped.T) == nm.adjusted_rand_index(hashed, hashed) == 1
+        assert nm.purity(mapped.T, mapped.T) == nm.purity(hashed, hashed) == 1
         print(nm.clustering_accuracy(chain // 2, (chain + 1) // 2))
     """
     )

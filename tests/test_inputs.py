@@ -358,6 +358,6 @@ def test_importing_loads_no_optional_library():
         n4m_metrics.compare(["a"], [0]).scores()
         print(*{name.partition(".")[0] for name in sys.modules})
     """).split()
-    optional = "pandas polars pyarrow scipy sklearn matplotlib dask tqdm joblib cupy torch array_api_compat"
+    optional = "pandas polars pyarrow scipy sklearn matplotlib dask tqdm joblib cupy torch"
     assert "numpy" in loaded
-    assert not set(optional.split()) & set(loaded)
+    assert not {*optional.split(), "array_api_compat"} & set(loaded)

@@ -52,8 +52,10 @@ def test_the_tests_that_ship_with_scikit_learn_pass(tmp_path):
         from n4m_metrics import sklearn as ours
         for name in ours.__all__:
             setattr(cluster, name, getattr(ours, name))
-        modules = [f"sklearn.metrics.cluster.tests.test_{{name}}" for name in ("supervised", "common")]
-        status = pytest.main(["-q", "-p", "no:cacheprovider", "--rootdir", {str(tmp_path)!r}, "--pyargs", *modules])
+        folder = "sklearn.metrics.cluster.tests"
+        modules = [folder + ".test_supervised", folder + ".test_common"]
+        options = ["-q", "-p", "no:cacheprovider", "--rootdir", {str(tmp_path)!r}]
+        status = pytest.main([*options, "--pyargs", *modules])
         assert all(sys.modules[module].rand_score is ours.rand_score for module in modules)
         sys.exit(status)
     """)

@@ -85,8 +85,10 @@ n4m_status_t n4m_preflight_pair_counts(n4m_context_t* ctx, const n4m_config_t* c
 }
 
 static void read_matching(Job* job, Reading* r) {
-    if (r->choice > N4M_MATCHING_MAJORITY)
+    if (r->choice > N4M_MATCHING_MAJORITY) {
         nm_fail(job, N4M_ERR_INVALID_ARGUMENT, "unknown matching method %d", (int)r->choice);
+        return;
+    }
     const Table* table = r->scoring.table;
     const Cell* partners = nm_match_columns(&r->scoring, (n4m_matching_t)r->choice);
     nm_result_cells(job, r->built, table, partners, table->axis[COL].named);

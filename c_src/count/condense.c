@@ -131,8 +131,7 @@ static void condense_slice(Job* job, void* shared, int worker, int64_t task) {
 }
 
 Triple* nm_condense(Job* job, Pass* pass, bool has_runs, int64_t* count) {
-    Condenser condenser = {pass, has_runs && !pass->rows.counts.data,
-                           .seed = hash_seed(&condenser)};
+    Condenser condenser = {pass, has_runs && !pass->rows.counts.data, .seed = hash_seed(pass)};
     int workers = nm_workers(job, pass->rows.n, ROWS_PER_WORKER);
     nm_parallel(job, workers, divide_up(pass->rows.n, SLICE), condense_slice, &condenser);
 

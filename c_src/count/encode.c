@@ -158,7 +158,7 @@ Encoding nm_encode(Job* job, const Items* items) {
         nm_fail(job, N4M_ERR_UNSUPPORTED,
                 "more than 2^31 - 1 labels to encode; pass them in batches");
     if (job->status) return (Encoding){0};
-    Dictionary dictionary = {items, .seed = hash_seed(&dictionary)};
+    Dictionary dictionary = {items, .seed = hash_seed(job)};
     dictionary.out.codes = nm_allocate(job, items->n, sizeof(int32_t));
     dictionary.has_unknown = nm_allocate(job, divide_up(items->n, BLOCK), sizeof(bool));
     bool settled = false;
@@ -176,12 +176,13 @@ Encoding nm_encode(Job* job, const Items* items) {
     nm_free(dictionary.slots);
     nm_free(dictionary.texts);
     nm_free(dictionary.has_unknown);
-    return dictionary.out;
+    return (Encoding){dictionary.out.codes, dictionary.out.count, dictionary.out.values};
 }
 
 Encoding nm_encode_sorted(Job* job, const Column* column, int64_t n) {
     const uint64_t sign = (uint64_t)1 << 63;
-    Encoding encoding = nm_encode(job, &(Items){ITEMS_INTEGER, n, .column = *column});
+    Items items = {ITEMS_INTEGER, n, .column = *column};
+    Encoding encoding = nm_encode(job, &items);
     int64_t distinct = encoding.count;
     Entry* order = nm_allocate(job, 2 * distinct, sizeof *order);
     for (int64_t start = 0; order && start < distinct; start += BLOCK) {

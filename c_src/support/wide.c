@@ -51,7 +51,7 @@ Precise nm_precise_geometric_mean(Precise a, Precise b) {
 /* With p = part 2^k near `whole`, the logarithm is k log 2 + 2 atanh((whole - p) / (whole + p)). */
 Precise nm_times_log_ratio(double times, double whole, double part) {
     static const Precise LOG_2 = {0x1.62e42fefa38p-1, 0x1.ef35793c7673p-45}; /* k * high is exact */
-    int k = bit_width((uint64_t)(whole / part * 1.4142135623730951)) - 1;
+    int k = bit_width((uint64_t)(whole / part * 1.4142135623730951) / 2);
     double near = part * (double)((int64_t)1 << k);
     Precise s =
         nm_precise_divide((Precise){whole - near, 0}, precise_add((Precise){whole, 0}, near));

@@ -17,7 +17,8 @@ from .vocabulary import INT64, INTEGERS, Listed, Vocabulary
 
 
 class Column(NamedTuple):
-    """One argument, read. `items` says which item each key belongs to: a list, a pandas index, or None if only the order tells."""
+    """One argument, read. `items` says which item each key belongs to: a list, a pandas index,
+    or None if only the order tells."""
 
     keys: Array
     vocabulary: Vocabulary
@@ -106,7 +107,7 @@ def _read_other(value: Any, name: str, policy: Policy) -> tuple[Array, Vocabular
         or is_instance(value, "scipy.sparse", "sparray", "spmatrix")
     ):
         raise TypeError(
-            f"{name} must be a sequence or array with one entry per item, not {type(value).__name__}"
+            f"{name} must be a sequence with one entry per item, not {type(value).__name__}"
         )
     values = list(value)
     if isinstance(value, Set):

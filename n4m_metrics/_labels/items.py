@@ -30,8 +30,8 @@ def pair_items(
             return columns
         if align is None:
             raise ValueError(
-                f'{names[indexed[0]]} and {names[different[0]]} have different indexes; pass align="index" '
-                'to pair their rows by index, or align="position" to pair them in order'
+                f"{names[indexed[0]]} and {names[different[0]]} have different indexes; pass "
+                'align="index" to pair their rows by index, or align="position" to go by order'
             )
     for name, column in zip(names, columns, strict=True):
         if column.items is None and column.keys.size:

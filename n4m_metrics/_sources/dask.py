@@ -32,7 +32,7 @@ def _array_blocks(values: list[Any], align: Any) -> list[list[Any]]:
     blocks = []
     for array in arrays:
         wanted = chunks + ((1,),) * (len(array.shape) - len(shape))
-        # Naming it at random spares hashing all its data; keeping its type spares masks and categories.
+        # A random name spares hashing the data, and `asarray` would lose masks and categories.
         array = (
             array.rechunk(wanted)
             if is_dask(array)
@@ -64,8 +64,8 @@ def _partitions(values: list[Any], align: Any) -> list[list[Any]]:
     for name, piece in zip(NAMES, pieces, strict=False):
         if len(piece) != len(pieces[0]):
             raise ValueError(
-                f"reference has {len(pieces[0])} partitions and {name} has {len(piece)}, which cannot "
-                "be paired; take both from one DataFrame, or give both a sorted index"
+                f"reference has {len(pieces[0])} partitions and {name} has {len(piece)}, which "
+                "cannot be paired; take both from one DataFrame, or give both a sorted index"
             )
     return pieces
 
@@ -104,7 +104,7 @@ def count_with_dask(
             count = _compare_partition
     else:
         blocks = _array_blocks(values, align)
-    # A partial hides the labels in `roles` from Dask, which would take a tuple or string for a task.
+    # A partial hides the labels in `roles`, which Dask might take for tasks or keys.
     task = delayed(
         functools.partial(count, compare, roles, align), name="compare-block", pure=False
     )

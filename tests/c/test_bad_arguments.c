@@ -41,6 +41,7 @@ static void test_null_pointers(void) {
     REQUIRED(predicted_b);
     REQUIRED(labels);
     REQUIRED(offsets);
+    REQUIRED(matrix);
     REQUIRED(references);
     REQUIRED(labels_a);
     REQUIRED(labels_b);
@@ -150,6 +151,7 @@ static void test_values(void) {
     n4m_matrix_view_t unsigned_counts = view_of(counts, n, N4M_DTYPE_U64);
     counts[n - 2] = -1;
     REFUSED(counts, &f->counts, INVALID_ARGUMENT);
+    REFUSED(matrix, &f->counts, INVALID_ARGUMENT);
     REFUSED(counts, &unsigned_counts, UNSUPPORTED);
     counts[n - 2] = INT64_C(1) << 53;
     REFUSED(counts, &f->counts, UNSUPPORTED);

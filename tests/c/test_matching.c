@@ -38,7 +38,7 @@ static void test_small_table(int64_t count_limit) {
     int rows = 1 + (int)random_below(&state, MAX_SIDE),
         cols = 1 + (int)random_below(&state, MAX_SIDE);
     int64_t reference[MAX_SIDE * MAX_SIDE], predicted[MAX_SIDE * MAX_SIDE],
-        counts[MAX_SIDE * MAX_SIDE];
+        counts[MAX_SIDE * MAX_SIDE] = {0};
     int64_t density = 20 + random_below(&state, 100);
     for (int k = 0; k < rows * cols; k++) {
         reference[k] = k / cols;
@@ -46,7 +46,7 @@ static void test_small_table(int64_t count_limit) {
         counts[k] = random_below(&state, 100) < density ? random_below(&state, count_limit) : 0;
     }
     EQUAL(brute_force(counts, rows, cols, 0),
-          match(&(Sample){rows * cols, {reference, predicted}, counts}));
+          match(&(Sample){(int64_t)rows * cols, {reference, predicted}, counts}));
 }
 
 static void test_large_table(int64_t clusters, int64_t cells_per_row, int64_t count_limit,

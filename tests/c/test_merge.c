@@ -78,8 +78,24 @@ static void test_refusals(void) {
     n4m_contingency_destroy(huge);
 }
 
+static void test_a_matrix_equals_its_cells(void) {
+    uint8_t padded[2][4] = {{5, 0, 1, 99}, {0, 7, 2, 99}};
+    n4m_matrix_view_t matrix = {padded, 2, 3, 4, 1, N4M_DTYPE_U8, 0};
+    int64_t cells[3][4] = {{-1, -1, 0, 0}, {10, 12, 11, 12}, {5, 1, 7, 2}};
+    n4m_matrix_view_t columns[3];
+    for (int i = 0; i < 3; i++) columns[i] = view_of(cells[i], 4, N4M_DTYPE_I64);
+    n4m_contingency_t *whole = new_table(), *listed = new_table();
+    OK(n4m_contingency_add_table(ctx, whole, &matrix, -1, 10));
+    EQUAL(N4M_ERR_INVALID_ARGUMENT, n4m_contingency_add_table(ctx, whole, &matrix, INT64_MAX, 0));
+    OK(n4m_contingency_update(ctx, listed, &columns[0], &columns[1], &columns[2]));
+    CHECK(digest_table(ctx, whole) == digest_table(ctx, listed));
+    n4m_contingency_destroy(whole);
+    n4m_contingency_destroy(listed);
+}
+
 int main(void) {
     ctx = new_context(2);
+    test_a_matrix_equals_its_cells();
     test_a_copy_is_independent();
     test_refusals();
     test_batches((Shape){"few clusters", 5000, .clusters = 6});

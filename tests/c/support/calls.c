@@ -12,7 +12,7 @@
     X(n4m_cluster_jaccard_matrix, a->labels_a, a->labels_b, a->n, a->n_clusters_a, \
       a->n_clusters_b, a->jaccard, a->intersections, a->sizes_a, a->sizes_b) \
     X(n4m_contingency_update, a->table, a->reference, a->predicted, a->counts) \
-    X(n4m_contingency_add_table, a->table, a->counts, 3, -2) \
+    X(n4m_contingency_add_table, a->table, a->matrix, 3, -2) \
     X(n4m_contingency_merge, a->table, a->other) \
     X(n4m_contingency_freeze, a->table) \
     X(n4m_contingency_export, a->table, a->result) \

@@ -13,7 +13,8 @@ typedef struct {
     double level;
     n4m_side_t side;
     n4m_matching_t method;
-    const n4m_matrix_view_t *reference, *predicted, *predicted_b, *counts, *labels, *offsets;
+    const n4m_matrix_view_t *reference, *predicted, *predicted_b, *counts, *labels, *offsets,
+        *matrix;
     const n4m_matrix_view_t *references, *predictions;
     const int64_t *labels_a, *labels_b;
     const void *bytes, *views;

@@ -49,6 +49,7 @@ Fixture* fixture_create(Shape shape, int64_t table_rows, int32_t threads) {
         .predicted_b = &f->labelings[2],
         .labels = &f->labelings[0],
         .offsets = &f->offsets_view,
+        .matrix = &f->counts,
         .references = &f->labelings[0],
         .predictions = &f->labelings[1],
         .labels_a = f->small_labels[0],

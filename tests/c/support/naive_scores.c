@@ -67,7 +67,8 @@ void check_scores(n4m_context_t* ctx, const n4m_config_t* cfg, const n4m_conting
         EQUAL(b.pairs - joint.pairs, pairs[1]);
         EQUAL(a.pairs - joint.pairs, pairs[2]);
         EQUAL(joint.pairs, pairs[3]);
-        double tn = pairs[0], fp = pairs[1], fn = pairs[2], tp = pairs[3];
+        double tn = (double)pairs[0], fp = (double)pairs[1], fn = (double)pairs[2],
+               tp = (double)pairs[3];
         CLOSE(2 * (tp * tn - fp * fn) / ((tp + fn) * (fn + tn) + (tp + fp) * (fp + tn)),
               scalar_of(scores, "adjusted_rand_index"));
     }
