@@ -56,7 +56,7 @@ lint: $(VENV)/.package $(VENV)/.group-lint
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	$(BIN)/cmake -S c_src -B build/lint -DN4M_METRICS_DEVELOPMENT=ON \
 		-DCMAKE_EXPORT_COMPILE_COMMANDS=ON --log-level=WARNING
-	$(BIN)/clang-tidy --quiet $$(find c_src -name '*.c') -- -std=c11 -Iinclude -Ic_src
+	find c_src tests/c -name '*.c' | xargs -P 4 -n 8 $(BIN)/clang-tidy --quiet -p build/lint
 
 format: $(VENV)/.group-lint
 	$(BIN)/ruff format

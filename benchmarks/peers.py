@@ -8,7 +8,7 @@ import pandas as pd
 import polars as pl
 from genieclust import compare_partitions
 from labels import Array
-from scipy import optimize, sparse, stats
+from scipy import optimize, sparse, special
 from sklearn import metrics
 
 Peers = dict[str, Callable[..., Any]]
@@ -88,7 +88,8 @@ def scipy_sparse(a: Array, b: Array) -> float:
 
 def three_scores(a: Array, b: Array) -> list[float]:
     table = dense_table(a, b)
-    hr, hp, hj = (stats.entropy(x) for x in (table.sum(axis=1), table.sum(axis=0), table.ravel()))
+    shares = (x / len(a) for x in (table.sum(axis=1), table.sum(axis=0), table))
+    hr, hp, hj = (special.entr(p).sum() for p in shares)
     return [accuracy_of_table(table), (hr + hp - hj) / (hr * hp) ** 0.5, ari_of_table(table)]
 
 

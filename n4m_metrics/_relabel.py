@@ -32,7 +32,7 @@ def _with_unmatched(labels: Array, unmatched: Any) -> Array:
     if kind in "biuf" and isinstance(unmatched, (int, float, np.integer, np.floating)):
         largest = max(int(labels.max(initial=0)), -int(labels.min(initial=0)))
         if isinstance(unmatched, (float, np.floating)) or kind == "f":
-            if (kind == "f" or largest <= 2**53) and not abs(unmatched) > 2**53:
+            if (kind == "f" or largest <= 2**53) and not abs(float(unmatched)) >= 2**53:
                 dtype = np.dtype(np.float64)
         elif max(largest, abs(int(unmatched))) < 2**63:
             dtype = np.promote_types(labels.dtype, np.min_scalar_type(-abs(int(unmatched)) - 1))

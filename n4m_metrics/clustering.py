@@ -35,8 +35,8 @@ def _score(
         found = from_counter(counter, reference, predicted, weights, roles, align)
         return found.scores(measure.decode(), average=average)[measure.decode()]
     keys, vocabularies, counts = read_rows((reference, predicted), SIDES, weights, align, LABELS)
-    roles.check(SIDES, keys, vocabularies, LABELS)
-    if roles is not NO_ROLES:
+    if roles is not NO_ROLES or vocabularies[0].has_missing or vocabularies[1].has_missing:
+        roles.check(SIDES, keys, vocabularies, LABELS)
         config = _options.config(roles.keys(vocabularies), average)
     return _native.score(config, measure, keys[0], keys[1], counts)
 

@@ -165,7 +165,7 @@ def difference(
     >>> found = difference([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 1, 0], [0, 1, 1, 1, 0, 0],
     ...                    weights=[80, 15, 5, 80, 15, 5])
     >>> [round(value, 2) for value in found]
-    [0.45, 0.33, 0.58]
+    [0.45, 0.32, 0.58]
     """
     roles = parse_roles(noise, drop, missing)
     names = ("reference", "predicted_a", "predicted_b")

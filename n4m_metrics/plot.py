@@ -9,7 +9,7 @@ from ._labels.vocabulary import to_list
 from ._native import Array
 
 _MAX_PIXELS = 200
-_MAX_TICKS = 40
+_MAX_TICKS = 45
 _MAX_ANNOTATED = 15
 _MAX_LABEL_LENGTH = 30
 

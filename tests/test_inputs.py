@@ -10,6 +10,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+import xarray as xr
 from helpers import assert_same_bits, cells_of, run_python, similar
 
 import n4m_metrics as nm
@@ -249,6 +250,20 @@ def test_images_pair_by_element_in_any_order(rng, tmp_path):
         nm.compare(fortran(a.astype(str)), b, weights=fortran(b)),
         nm.compare(a.ravel(), b.ravel(), weights=b.ravel()),
     )
+
+
+def test_named_axes_in_another_order_are_refused():
+    image = xr.DataArray([[0, 0], [1, 2]], dims=("y", "x"))
+    assert ari(image, image) == 1
+    with pytest.raises(ValueError, match="transpose one"):
+        ari(image, image.T)
+
+
+def test_large_sparse_integers_stay_apart():
+    labels = pd.arrays.SparseArray(np.array([2**53, 2**53 + 1]), fill_value=np.nan).take(
+        [0, 0, 1, 1]
+    )
+    assert ari(labels, [0, 0, 1, 1]) == 1
 
 
 def test_indexes():

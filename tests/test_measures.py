@@ -10,6 +10,7 @@ import mpmath as mp
 import numpy as np
 import oracle
 import pandas as pd
+import polars as pl
 import pytest
 from helpers import assert_close, assert_same_bits, similar
 from scipy import sparse
@@ -235,6 +236,11 @@ def test_no_items():
 def test_misspelt_names_get_a_suggestion(typed, meant):
     with pytest.raises(ValueError, match=f"did you mean '{meant}'"):
         nm.compare([0], [0])[typed]
+
+
+def test_a_frame_without_an_index_is_not_a_table():
+    with pytest.raises(TypeError, match="column of labels would pass for counts"):
+        nm.compare_table(pl.DataFrame({"truth": [1, 2], "x": [5, 0], "y": [1, 4]}))
 
 
 def test_every_kind_of_table_agrees(rng):

@@ -22,6 +22,9 @@ def read_pandas(column: Any, name: str, policy: Policy) -> Labels:
     array = getattr(column, "array", column)
     if isinstance(dtype, pd.CategoricalDtype):
         categories = dtype.categories
+        if isinstance(categories.dtype, pd.StringDtype):  # distinct labels, with nothing to check
+            has_missing = _native.label_range(array.codes)[0] == MISSING
+            return array.codes, Listed(np.array(categories.array, object), has_missing)
         return read_coded(
             array.codes,
             lambda used: read_pandas(
@@ -33,7 +36,9 @@ def read_pandas(column: Any, name: str, policy: Policy) -> Labels:
     if isinstance(array, (pd.arrays.IntegerArray, pd.arrays.BooleanArray, pd.arrays.FloatingArray)):
         values = array.to_numpy(dtype.numpy_dtype, na_value=dtype.numpy_dtype.type(0))
         return read_masked(values, array.isna(), name, policy)
-    if isinstance(array, (pd.arrays.NumpyExtensionArray, pd.arrays.SparseArray)):
+    if isinstance(array, pd.arrays.SparseArray):  # a fill of NaN would make integers floats
+        return read_array(np.asarray(array, object), name, policy)
+    if isinstance(array, pd.arrays.NumpyExtensionArray):
         return read_array(np.asarray(array), name, policy)
     codes, distinct = array.factorize()
     objects = object_array(distinct)

@@ -9,7 +9,7 @@ from .._native import Array
 from .containers import Column, read_column
 from .items import check_align, pair_items
 from .policy import COUNTS, Policy
-from .shapes import flatten
+from .shapes import check_axis_names, flatten
 from .vocabulary import MISSING, Integers, Vocabulary
 
 Rows = tuple[list[Array], list[Vocabulary], Array | None]
@@ -37,6 +37,7 @@ def read_rows(
         return keys, vocabularies, weights and as_counts(weights, "weights")
 
     check_align(align)
+    check_axis_names(names, labelings)
     count, columns = len(keys), list(map(Column, keys, vocabularies, items))
     if weights is not None:
         names = [*names, "weights"]

@@ -119,7 +119,7 @@ def parse_roles(noise: Any, drop: Any, missing: Any) -> Roles:
 
 
 def _by_side(name: str, value: Any, default: Any) -> tuple[Any, Any]:
-    if not isinstance(value, Mapping):
+    if isinstance(value, (str, int)) or not isinstance(value, Mapping):
         return value, value
     if unknown := [key for key in value if key not in SIDES]:
         raise ValueError(
@@ -143,6 +143,8 @@ def _labels(name: str, value: Any) -> tuple[Any, Any]:
             else plain
         )
 
+    if value is None:
+        return None, None
     first, second = _by_side(name, value, None)
     return (label(first),) * 2 if first is second else (label(first), label(second))
 

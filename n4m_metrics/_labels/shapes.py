@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._native import Array
-from .containers import to_host
+from .containers import is_instance, to_host
 from .policy import ARGMAX_HINT, Policy, Shape
 
 _PROBED_ITEMS = 1 << 22
@@ -24,6 +24,20 @@ def common_shape(names: Sequence[str], shapes: Sequence[Shape], policy: Policy) 
         if shape != squeezed[0]:
             policy.unequal_shapes((names[0], names[i]), (shapes[0], shapes[i]))
     return squeezed[0]
+
+
+def check_axis_names(names: Sequence[str], arrays: Sequence[Any]) -> None:
+    """xarray pairs axes by name, so its users would not expect them to pair by position."""
+    named = [
+        (name, x.dims)
+        for name, x in zip(names, arrays, strict=True)
+        if is_instance(x, "xarray", "DataArray")
+    ]
+    for name, dims in named[1:]:
+        if dims != named[0][1] and set(dims) == set(named[0][1]):
+            raise ValueError(
+                f"{named[0][0]} has the axes {named[0][1]} and {name} has {dims}; transpose one"
+            )
 
 
 def _is_one_hot(array: Any) -> bool:

@@ -50,6 +50,11 @@ def _read_counts(values: Array, name: str) -> Array:
 
 def _read_dense(table: Any, name: str) -> Array:
     if (columns := frame_columns(table)) is not None:
+        if not is_instance(table, "pandas", "DataFrame"):
+            raise TypeError(
+                f"{name} is a frame with no index, so a column of labels would pass for counts; "
+                "select the counts and pass .to_numpy()"
+            )
         values = (
             np.stack([to_host(column) for column in columns], 1) if columns else np.zeros((0, 0))
         )

@@ -45,6 +45,7 @@ static Solver start(Job* job, const Cell* cells, int64_t count, int64_t rows, in
     if (s.active_count > 0) {
         s.via = (const Cell**)nm_scratch(job, &s.scratch, rows, sizeof(Cell*));
         s.visited = nm_scratch(job, &s.scratch, rows, sizeof(int32_t));
+        s.line = nm_scratch(job, &s.scratch, rows, sizeof(int32_t));
         s.heap.entries = nm_scratch(job, &s.scratch, rows, sizeof(Reached));
         s.heap.place = nm_scratch(job, &s.scratch, rows, sizeof(int32_t));
     }

@@ -17,22 +17,26 @@ static void flip_path(Solver* s, int32_t start, PathEnd end) {
     }
 }
 
+/* Rows as near as the last one taken skip the heap and wait in line. With many ties that makes the
+ * search breadth-first, which finds short paths. */
 static bool augment_from(Solver* s, int32_t start, int64_t limit, int64_t* budget) {
     PathEnd end = {s->price[start], start, NULL};
-    int32_t visited = 1;
-    s->visited[0] = start;
+    int32_t visited = 1, waiting = 1, served = 0;
+    s->visited[0] = s->line[0] = start;
     s->distance[start] = 0;
     s->heap.size = 0;
-    heap_offer(&s->heap, (Reached){0, start}, true);
     bool found = true;
-    for (int64_t step = 0; s->heap.size && s->heap.entries[0].distance < end.length; step++) {
+    for (int64_t step = 0, nearest = 0; nearest < end.length; step++) {
         if (limit < 0 || should_stop_at(s->job, step)) {
             found = false;
             break;
         }
-        Reached from = heap_pop(&s->heap);
-        int64_t base = from.distance + s->price[from.row];
-        const Cell *cell = s->cells + s->first[from.row], *last = s->cells + s->first[from.row + 1];
+        if (served == waiting && (!s->heap.size || s->heap.entries[0].distance >= end.length))
+            break;
+        int32_t row = served < waiting ? s->line[served++] : heap_pop(&s->heap).row;
+        nearest = s->distance[row];
+        int64_t base = nearest + s->price[row];
+        const Cell *cell = s->cells + s->first[row], *last = s->cells + s->first[row + 1];
         limit -= last - cell;
         *budget -= last - cell;
         for (; cell < last; cell++) {
@@ -40,7 +44,7 @@ static bool augment_from(Solver* s, int32_t start, int64_t limit, int64_t* budge
             int64_t distance = base + column.price - cell->count;
             if (distance >= end.length) continue;
             if (column.owner == NOBODY) {
-                end = (PathEnd){distance, from.row, cell};
+                end = (PathEnd){distance, row, cell};
                 continue;
             }
             int32_t next = column.owner;
@@ -49,7 +53,10 @@ static bool augment_from(Solver* s, int32_t start, int64_t limit, int64_t* budge
             if (is_new) s->visited[visited++] = next;
             s->distance[next] = distance;
             s->via[next] = cell;
-            heap_offer(&s->heap, (Reached){distance, next}, is_new);
+            if (is_new && distance == nearest)
+                s->line[waiting++] = next;
+            else
+                heap_offer(&s->heap, (Reached){distance, next}, is_new);
             if (distance + s->price[next] < end.length)
                 end = (PathEnd){distance + s->price[next], next, NULL};
         }

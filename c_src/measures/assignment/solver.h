@@ -38,7 +38,7 @@ typedef struct {
     /* For searches. Between them, every distance is UNREACHED. */
     int64_t* distance;
     const Cell** via;
-    int32_t* visited;
+    int32_t *visited, *line;
     Heap heap;
 
     /* The cells in order of column, made when first needed. */
