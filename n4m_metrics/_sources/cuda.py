@@ -2,16 +2,13 @@
 
 import functools
 import importlib.util
-import math
-import sys
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from .. import _native
 from .._counts import Counts
-from .._labels.containers import is_instance
 from .._labels.vocabulary import INTEGERS
 from .._native import Array
 
@@ -26,7 +23,6 @@ _SAMPLED_FROM = 1 << 22
 _SAMPLE = 1 << 16
 _USUAL_WINDOW = [range(-1, 63)] * 2
 _RANGE_WORDS = 8
-_DTYPES = {dtype.name: dtype for dtype in INTEGERS}
 _C_TYPES = {1: "char", 2: "short", 4: "int", 8: "long long"}
 
 
@@ -53,36 +49,20 @@ def _kernel(device: int, *dtypes: np.dtype[Any]) -> tuple[Any, int]:
     return kernel, per_processor * cupy.cuda.Device(device).attributes["MultiProcessorCount"]
 
 
-class _Pairs(NamedTuple):
-    """Two contiguous vectors on one device."""
-
-    device: int
-    addresses: list[int]
-    dtypes: list[np.dtype[Any]]
-    n: int
-
-    def part(self, start: int) -> "_Pairs":
-        addresses = [
-            a + start * t.itemsize for a, t in zip(self.addresses, self.dtypes, strict=True)
-        ]
-        return _Pairs(self.device, addresses, self.dtypes, min(self.n - start, _MAX_ITEMS))
-
-
-def _launch(pairs: _Pairs, stream: Any, window: Window, step: int = 1) -> tuple[Array, Window]:
+def _launch(cupy: Any, a: Any, b: Any, window: Window, step: int = 1) -> tuple[Array, Window]:
     """The counts within the window, and the window that holds every label read."""
-    import cupy
+    import cupyx
 
-    kernel, most_blocks = _kernel(pairs.device, *pairs.dtypes)
+    kernel, most_blocks = _kernel(a.device.id, a.dtype, b.dtype)
     rows, cols = map(len, window)
-    words = _RANGE_WORDS + rows * cols
-    out, pinned = cupy.cuda.alloc(4 * words), cupy.cuda.alloc_pinned_memory(4 * words)
-    out.memset_async(0, 4 * words, stream)
-    blocks = min(pairs.n // (step * _THREADS * 4) + 1, most_blocks)
-    shape = pairs.n, step, window[0].start, window[1].start, rows, cols
-    kernel((blocks,), (_THREADS,), (*pairs.addresses, *shape, out.ptr))
-    out.copy_to_host_async(pinned.ptr, 4 * words, stream)
-    stream.synchronize()
-    found = np.frombuffer(pinned, np.uint32, words)
+    out = cupy.zeros(_RANGE_WORDS + rows * cols, np.uint32)
+    blocks = min(a.size // (step * _THREADS * 8) + 1, most_blocks)
+    kernel(
+        (blocks,),
+        (_THREADS,),
+        (a, b, a.size, step, window[0].start, window[1].start, rows, cols, out),
+    )
+    found = out.get(out=cupyx.empty_pinned(out.size, np.uint32))
     bounds = found[:_RANGE_WORDS].view(np.uint64).tolist()
     seen = [range(2**63 - 1 - bounds[k + 1], bounds[k] - 2**63 + 1) for k in (0, 2)]
     return found[_RANGE_WORDS:].reshape(rows, cols), seen
@@ -93,77 +73,54 @@ def _is_dense(window: Window, n: int) -> bool:
     return rows * cols <= min(_MAX_SLOTS, max(n, 1 << 16))
 
 
-def _count_part(pairs: _Pairs, stream: Any, table: _native.Table) -> bool:
+def _count_part(cupy: Any, a: Any, b: Any, table: _native.Table) -> bool:
     window = _USUAL_WINDOW
-    if pairs.n >= _SAMPLED_FROM:
-        seen = _launch(pairs, stream, [range(0)] * 2, pairs.n // _SAMPLE | 1)[1]
+    if a.size >= _SAMPLED_FROM:
+        seen = _launch(cupy, a, b, [range(0)] * 2, a.size // _SAMPLE | 1)[1]
         margins = [(side.stop - side.start) // 512 + 1 for side in seen]
         window = [
             range(max(side.start - margin, -(2**63)), min(side.stop + margin, 2**63))
             for side, margin in zip(seen, margins, strict=True)
         ]
-    while _is_dense(window, pairs.n):
-        counts, seen = _launch(pairs, stream, window)
+    while _is_dense(window, a.size):
+        counts, seen = _launch(cupy, a, b, window)
         if any(
-            side.start < 0 and t.kind == "u" for side, t in zip(seen, pairs.dtypes, strict=True)
+            array.dtype == np.uint64 and side.start < 0
+            for array, side in zip((a, b), seen, strict=True)
         ):
             break  # labels of 2^63 and more
         if all(w.start <= s.start and s.stop <= w.stop for w, s in zip(window, seen, strict=True)):
-            rows, cols = (
-                slice(s.start - w.start, s.stop - w.start)
-                for w, s in zip(window, seen, strict=True)
-            )
-            table.add_table(counts[rows, cols], seen[0].start, seen[1].start)
+            table.add_table(counts, window[0].start, window[1].start)
             return True
         window = seen
     return False
 
 
-@functools.lru_cache(16)
-def _borrowed_stream(device: int, address: int) -> Any:
-    import cupy
-
-    return cupy.cuda.Stream.null if address == 0 else cupy.cuda.ExternalStream(address, device)
-
-
-def _vectors(arrays: list[Any], device: int) -> tuple[list[Any], list[int], Any]:
-    """Contiguous copies if need be, their addresses, and a stream on which they are ready."""
-    import cupy
-
-    if is_instance(arrays[0], "torch", "Tensor"):  # DLPack would take longer than a small count
-        stream = _borrowed_stream(
-            device, sys.modules["torch"].cuda.current_stream(device).cuda_stream
-        )
-        arrays = [array.contiguous() for array in arrays]
-        return arrays, [array.data_ptr() for array in arrays], stream
-    # DLPack makes CuPy's current stream wait for the work that produces each array.
-    arrays = [x if isinstance(x, cupy.ndarray) else cupy.from_dlpack(x) for x in arrays]
-    if not all(array.flags.f_contiguous for array in arrays):
-        arrays = list(map(cupy.ascontiguousarray, arrays))
-    return arrays, [array.data.ptr for array in arrays], cupy.cuda.get_current_stream()
-
-
 def count_dense(reference: Any, predicted: Any) -> Counts | None:
     """None unless these are integers on one CUDA device, with few possible pairs."""
-    first, second = (
-        _DTYPES.get(str(x.dtype).removeprefix("torch.")) for x in (reference, predicted)
-    )
-    is_sharded = len(getattr(reference, "devices", tuple)()) > 1
-    if first is None or second is None or is_sharded or not _has_cupy():
+    is_spread = len(getattr(reference, "devices", tuple)()) > 1  # a sharded JAX array
+    if is_spread or not hasattr(reference, "__dlpack_device__") or not _has_cupy():
         return None
     kind, device = reference.__dlpack_device__()
-    if kind != _DLPACK_CUDA:
+    is_integer = all(
+        any(word in str(x.dtype) for word in ("int", "bool")) for x in (reference, predicted)
+    )
+    if kind != _DLPACK_CUDA or not is_integer or 0 in reference.shape:
         return None
     import cupy
 
-    table = _native.Table()
     with cupy.cuda.Device(device):
-        _alive, addresses, stream = _vectors([reference, predicted], device)
-        pairs = _Pairs(device, addresses, [first, second], math.prod(reference.shape))
-        with stream:
-            if not all(
-                _count_part(pairs.part(start), stream, table)
-                for start in range(0, pairs.n, _MAX_ITEMS)
+        # DLPack makes CuPy's current stream wait for the work that produces each array.
+        a, b = (
+            x if isinstance(x, cupy.ndarray) else cupy.from_dlpack(x)
+            for x in (reference, predicted)
+        )
+        order = "F" if a.flags.f_contiguous and b.flags.f_contiguous else "C"
+        a, b = (cupy.ascontiguousarray(x.ravel(order)) for x in (a, b))
+        table = _native.Table()
+        for start in range(0, a.size, _MAX_ITEMS):
+            if not _count_part(
+                cupy, a[start : start + _MAX_ITEMS], b[start : start + _MAX_ITEMS], table
             ):
                 return None
-    return Counts(table, (INTEGERS[first], INTEGERS[second]))
+    return Counts(table, (INTEGERS[a.dtype], INTEGERS[b.dtype]))
