@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include "support/memory.h"
 #include "support/parallel.h"
 
-enum { STRIPE = 1 << 12, SLOTS_PER_WORKER = 1 << 16 };
+enum { STRIPE = 1 << 12, SLOTS_PER_WORKER = 1 << 16, LONG_ROW = 16 };
 
 typedef struct {
     const Counters* sets;
@@ -15,6 +16,9 @@ typedef struct {
     int64_t slots, width;
     Table* table;
     Appender cells;
+    /* Each worker's sizes of the columns and then the rows; NULL leaves them to nm_table_seal. */
+    int64_t* margins;
+    int64_t margins_length;
 } Collector;
 
 static void add_carries(const Counters* own, int64_t start, int count, int64_t* sum) {
@@ -60,8 +64,21 @@ static void read_matrix(Job* job, Collector* c, int64_t start, int count, int64_
     }
 }
 
+static void add_to_margins(const Collector* c, int64_t start, int count, const int64_t* sum,
+                           int64_t* restrict margins) {
+    int64_t row = start / c->width, col = start % c->width;
+    for (int64_t done = 0, length; done < count; done += length, row++, col = 0) {
+        length = MIN(count - done, c->width - col);
+        int64_t total = 0;
+        for (int64_t i = 0; i < length; i++) {
+            total += sum[done + i];
+            margins[col + i] += sum[done + i];
+        }
+        margins[c->width + row] += total;
+    }
+}
+
 static void collect_stripe(Job* job, void* shared, int worker, int64_t task) {
-    (void)worker;
     Collector* c = shared;
     int64_t start = task * STRIPE, sum[STRIPE], nonzero = 0;
     int count = (int)MIN(STRIPE, c->slots - start);
@@ -73,6 +90,7 @@ static void collect_stripe(Job* job, void* shared, int worker, int64_t task) {
     for (int i = 0; i < count; i++) nonzero += (int64_t)((0 - (uint64_t)sum[i]) >> 63);
     int64_t place = nm_append_in_order(job, &c->cells, task, nonzero);
     if (place < 0) return;
+    if (c->margins) add_to_margins(c, start, count, sum, c->margins + worker * c->margins_length);
 
     /* Every slot is written, and the next overwrites an empty one; so the last must be filled. */
     while (count > 0 && sum[count - 1] == 0) count--;
@@ -90,9 +108,22 @@ static Table* collect(Job* job, Collector* c, int64_t rows, int64_t cols, int64_
     c->width = cols;
     int64_t capacity = MIN(c->slots, n);
     c->table = nm_table_create(job, rows, cols, capacity);
-    nm_parallel(job, nm_workers(job, c->slots, SLOTS_PER_WORKER), divide_up(c->slots, STRIPE),
-                collect_stripe, c);
-    return nm_table_seal(job, c->table, c->cells.size, capacity);
+    int workers = nm_workers(job, c->slots, SLOTS_PER_WORKER);
+    /* Where most slots may be filled, adding them as vectors beats adding the cells later. */
+    if (n >= c->slots && cols >= LONG_ROW && rows >= workers) {
+        c->margins_length = rows + cols;
+        c->margins = nm_allocate_zeroed(job, workers * c->margins_length, sizeof(int64_t));
+    }
+    nm_parallel(job, workers, divide_up(c->slots, STRIPE), collect_stripe, c);
+    if (!c->margins) return nm_table_seal(job, c->table, c->cells.size, capacity);
+
+    for (int worker = 1; worker < workers; worker++)
+        for (int64_t i = 0; i < c->margins_length; i++)
+            c->margins[i] += c->margins[worker * c->margins_length + i];
+    const int64_t* sizes[2] = {c->margins + cols, c->margins};
+    Table* table = nm_table_seal_with(job, c->table, c->cells.size, capacity, sizes);
+    nm_free(c->margins);
+    return table;
 }
 
 Table* nm_collect(Job* job, const Counters* sets, int set_count, Layout layout, int64_t rows,

@@ -13,11 +13,12 @@
 
 enum {
     ROWS_PER_WORKER = 1 << 15,
-    BUCKET_ROW_BITS = 14,
+    BUCKET_ROW_BITS = 13,
     MAX_BUCKET_BITS = 12,
     MAX_SLOT_BITS = 13,
     MIN_TILE = 1 << 15,
     TILE_ROWS_PER_BUCKET = 64,
+    BATCH = 8,
 };
 
 typedef struct {
@@ -48,21 +49,32 @@ static Entry* reserve(Job* job, Workspace* workspace, int64_t entries) {
     return workspace->entries;
 }
 
+/* Under many hypervisors a load waits until every earlier store's address is known. So all the
+ * keys of a batch are loaded first, then all their places, and only then are they stored. */
+SPECIALISED void scatter_batch(const Partition* partition, int64_t first, int count,
+                               const uint64_t* keys, const int64_t* counts, uint32_t* place,
+                               bool narrow) {
+    int shift = partition->shift;
+    uint64_t key[BATCH], mask = ((uint64_t)1 << shift) - 1;
+    int64_t at[BATCH];
+    void* out = partition->keys;
+    for (int k = 0; k < count; k++) key[k] = keys[k];
+    for (int k = 0; k < count; k++) at[k] = first + place[key[k] >> shift]++;
+    for (int k = 0; k < count; k++) {
+        if (narrow)
+            ((uint32_t*)out)[at[k]] = (uint32_t)(key[k] & mask);
+        else
+            ((uint64_t*)out)[at[k]] = key[k] & mask;
+        if (counts) partition->counts[at[k]] = counts[k];
+    }
+}
+
 SPECIALISED void scatter(const Partition* partition, int64_t first, int count, const uint64_t* keys,
                          const int64_t* counts, uint32_t* place, bool narrow) {
-    int shift = partition->shift;
-    uint64_t mask = ((uint64_t)1 << shift) - 1;
-    uint32_t* narrow_keys = (uint32_t*)partition->keys + first;
-    uint64_t* wide_keys = narrow ? NULL : (uint64_t*)partition->keys + first;
-    for (int i = 0; i < count; i++) {
-        uint64_t key = keys[i];
-        uint32_t at = place[key >> shift]++;
-        if (narrow)
-            narrow_keys[at] = (uint32_t)(key & mask);
-        else
-            wide_keys[at] = key & mask;
-        if (counts) partition->counts[first + at] = counts[i];
-    }
+    int i = 0;
+    for (; i + BATCH <= count; i += BATCH)
+        scatter_batch(partition, first, BATCH, keys + i, counts ? counts + i : NULL, place, narrow);
+    scatter_batch(partition, first, count - i, keys + i, counts ? counts + i : NULL, place, narrow);
 }
 
 static void reorder_tile(Job* job, void* shared, int worker, int64_t tile) {
@@ -94,13 +106,13 @@ static void reorder_tile(Job* job, void* shared, int worker, int64_t tile) {
         uint64_t* block = keys + start;
         for (int i = 0; i < count; i++)
             block[i] = (uint64_t)offset[ROW][i] << col_bits | offset[COL][i];
-        for (int i = 0; i < count; i++) {
-            if (i % 8 == 0) {
-                prefetch_ahead(rows, first + start + i);
-                PREFETCH((char*)partition->keys + (size_t)(first + start + i) * key_size);
-            }
-            place[block[i] >> shift]++;
+        int i = 0;
+        for (; i + BATCH <= count; i += BATCH) {
+            prefetch_ahead(rows, first + start + i);
+            PREFETCH((char*)partition->keys + (size_t)(first + start + i) * key_size);
+            for (int k = 0; k < BATCH; k++) place[block[i + k] >> shift]++;
         }
+        for (; i < count; i++) place[block[i] >> shift]++;
     }
     if (job->status) return;
 
@@ -210,7 +222,8 @@ Table* nm_count_partitioned(Job* job, Pass* pass) {
     int64_t n = pass->rows.n;
     Partition partition = {.pass = pass, .col_bits = bit_width(pass->window[COL].last)};
     uint64_t last_key = pass->window[ROW].last << partition.col_bits | pass->window[COL].last;
-    int bucket_bits = MIN(bit_width((uint64_t)n >> BUCKET_ROW_BITS), MAX_BUCKET_BITS);
+    int bucket_bits =
+        n < MIN_TILE / 2 ? 0 : MIN(bit_width((uint64_t)n >> BUCKET_ROW_BITS), MAX_BUCKET_BITS);
     partition.shift = MAX(bit_width(last_key) - bucket_bits, 0);
     partition.buckets = (int64_t)(last_key >> partition.shift) + 1;
     partition.tile_size = MAX(MIN_TILE, (int64_t)TILE_ROWS_PER_BUCKET << bucket_bits);

@@ -1,47 +1,61 @@
 /* Measures that count pairs of items. T, A, B and N are exact, and so is each subtraction. */
 #include <math.h>
+#include <string.h>
 
 #include "measures/measures.h"
 #include "support/parallel.h"
 
-enum { CELLS_PER_WORKER = 1 << 18 };
+enum { SLICE = 1 << 15, SIZES_PER_WORKER = 1 << 17 };
 
 /* Noise is singletons, which hold no pairs, so repeats play no part. */
-SPECIALISED U128 pairs_within(Sizes sizes, int64_t n) {
-    int64_t count = sizes.count;
+SPECIALISED U128 pairs_within(Sizes sizes, int64_t start, int64_t n) {
+    int64_t end = MIN(start + SLICE, sizes.count);
     if (n <= UINT32_MAX) {
         uint64_t ordered = 0;
-        for (int64_t i = 0; i < count; i++) {
+        for (int64_t i = start; i < end; i++) {
             uint32_t size = (uint32_t)size_at(sizes, i);
             ordered += (uint64_t)size * (size - 1);
         }
         return wide(ordered / 2);
     }
     U128 pairs = wide(0);
-    for (int64_t i = 0; i < count; i++) pairs = wide_add(pairs, pairs_among(size_at(sizes, i)));
+    for (int64_t i = start; i < end; i++) pairs = wide_add(pairs, pairs_among(size_at(sizes, i)));
     return pairs;
 }
 
+static void add_pairs(Pairs* sum, Pairs more) {
+    sum->together = wide_add(sum->together, more.together);
+    for (int side = ROW; side <= COL; side++)
+        sum->side[side] = wide_add(sum->side[side], more.side[side]);
+}
+
+typedef struct {
+    const Table* table;
+    Pairs found[MAX_WORKERS];
+} PairCount;
+
 static void count_pairs(Job* job, void* shared, int worker, int64_t task) {
-    (void)job, (void)worker;
-    Scoring* scoring = shared;
-    const Table* table = scoring->table;
-    if (task == 0)
-        scoring->pairs.together = pairs_within(cell_sizes(table), table->n);
-    else
-        for (int side = ROW; side <= COL; side++)
-            scoring->pairs.side[side] = pairs_within(cluster_sizes(&table->axis[side]), table->n);
+    (void)job;
+    PairCount* count = shared;
+    const Table* table = count->table;
+    Pairs found = {.together = pairs_within(cell_sizes(table), task * SLICE, table->n)};
+    for (int side = ROW; side <= COL; side++)
+        found.side[side] = pairs_within(cluster_sizes(&table->axis[side]), task * SLICE, table->n);
+    add_pairs(&count->found[worker], found);
 }
 
 const Pairs* nm_pairs(Scoring* scoring) {
-    if (!scoring->has_pairs) {
-        const Table* table = scoring->table;
-        int64_t work = MIN(table->cell_count, table->axis[ROW].length + table->axis[COL].length);
-        nm_parallel(scoring->job, nm_workers(scoring->job, work, CELLS_PER_WORKER), 2, count_pairs,
-                    scoring);
-        scoring->pairs.all = pairs_among(table->n);
-        scoring->has_pairs = true;
-    }
+    if (scoring->has_pairs) return &scoring->pairs;
+    PairCount count;
+    const Table* table = count.table = scoring->table;
+    int64_t longest = MAX(table->cell_count, MAX(table->axis[ROW].length, table->axis[COL].length));
+    int workers = nm_workers(scoring->job, longest, SIZES_PER_WORKER);
+    memset(count.found, 0, (size_t)workers * sizeof count.found[0]);
+    nm_parallel(scoring->job, workers, divide_up(longest, SLICE), count_pairs, &count);
+    scoring->pairs = (Pairs){.all = pairs_among(table->n)};
+    for (int worker = 0; worker < workers; worker++)
+        add_pairs(&scoring->pairs, count.found[worker]);
+    scoring->has_pairs = true;
     return &scoring->pairs;
 }
 

@@ -50,16 +50,27 @@ static void add_up_columns(Job* job, const Cell* cells, int64_t count, Axis* axi
     for (; k < count && !job->status; k++) size[cells[k].at[COL]] += cells[k].count;
 }
 
+typedef struct {
+    Table* table;
+    const int64_t** sizes;
+} Sealing;
+
 static void add_up_margin(Job* job, void* shared, int worker, int64_t task) {
     (void)worker;
-    Table* table = shared;
+    const Sealing* sealing = shared;
+    Table* table = sealing->table;
     int side = task == 0 ? COL : ROW; /* the slower one first */
     Axis* axis = &table->axis[side];
-    memset(axis->size, 0, (size_t)axis->length * sizeof(int64_t));
-    if (side == ROW)
-        add_up_rows(table->cells, table->cell_count, axis->size);
-    else
-        add_up_columns(job, table->cells, table->cell_count, axis);
+    size_t bytes = (size_t)axis->length * sizeof(int64_t);
+    if (sealing->sizes) {
+        memcpy(axis->size, sealing->sizes[side], bytes);
+    } else {
+        memset(axis->size, 0, bytes);
+        if (side == ROW)
+            add_up_rows(table->cells, table->cell_count, axis->size);
+        else
+            add_up_columns(job, table->cells, table->cell_count, axis);
+    }
 
     int64_t clusters = 0, n = 0;
     for (int64_t i = 0; i < axis->named; i++) {
@@ -72,11 +83,17 @@ static void add_up_margin(Job* job, void* shared, int worker, int64_t task) {
 }
 
 Table* nm_table_seal(Job* job, Table* table, int64_t cell_count, int64_t capacity) {
+    return nm_table_seal_with(job, table, cell_count, capacity, NULL);
+}
+
+Table* nm_table_seal_with(Job* job, Table* table, int64_t cell_count, int64_t capacity,
+                          const int64_t* sizes[2]) {
     if (!job->status) {
         table->cell_count = cell_count;
         if (cell_count < capacity / 8 && capacity > CACHED_ENTRIES)
             table->cells = nm_resize(job, table->cells, cell_count, cell_count, sizeof(Cell));
-        nm_parallel(job, nm_workers(job, cell_count, CELLS_PER_WORKER), 2, add_up_margin, table);
+        int workers = sizes ? 1 : nm_workers(job, cell_count, CELLS_PER_WORKER);
+        nm_parallel(job, workers, 2, add_up_margin, &(Sealing){table, sizes});
     }
     if (!job->status) return table;
     nm_table_release(table);

@@ -77,6 +77,9 @@ Table* nm_table_create(Job* job, int64_t rows, int64_t cols, int64_t capacity);
 
 /* Adds up the margins. Returns the table, or releases it and returns NULL if the job has failed. */
 Table* nm_table_seal(Job* job, Table* table, int64_t cell_count, int64_t capacity);
+/* The same, given the sizes of the rows and of the columns. */
+Table* nm_table_seal_with(Job* job, Table* table, int64_t cell_count, int64_t capacity,
+                          const int64_t* sizes[2]);
 
 Table* nm_table_retain(Table* table);
 void nm_table_release(Table* table);

@@ -77,38 +77,45 @@ static void adopt(Solver* s, uint32_t row, uint32_t col) {
     s->chosen[row] = cell;
 }
 
-/* Adds the cells that would gain at the prices of `part`. Returns how many are kept in all. */
-static int64_t keep_gainful(const Solver* whole, const Solver* part, bool* is_kept) {
-    int64_t kept = 0;
-    for (int64_t k = 0; k < whole->cell_count; k++) {
-        is_kept[k] |= slack(part, &whole->cells[k]) < 0;
-        kept += is_kept[k];
-    }
-    return kept;
+/* Copies the cells heavier than their row's `cutoff`. Stops after the row that exceeds `most`. */
+static int64_t keep_heavy(const Solver* s, const int64_t* cutoff, int64_t most, Cell* kept) {
+    int64_t count = 0;
+    for (int32_t row = 0; row < s->rows && count <= most && !should_stop_at(s->job, row); row++)
+        for (int64_t k = s->first[row], light = cutoff[row]; k < s->first[row + 1]; k++)
+            if (RARELY(s->cells[k].count > light)) kept[count++] = s->cells[k];
+    return count;
+}
+
+/* Lowers the cutoffs below each cell that would gain at the prices of `part`. False if none would.
+ */
+static bool admit_gainful(const Solver* s, const Solver* part, int64_t* cutoff) {
+    bool found = false;
+    for (int32_t row = 0; row < s->rows; row++)
+        for (int64_t k = s->first[row]; k < s->first[row + 1] && cutoff[row] > part->price[row];
+             k++)
+            if (slack(part, &s->cells[k]) < 0) {
+                cutoff[row] = MIN(cutoff[row], s->cells[k].count - 1);
+                found = true;
+            }
+    return found;
 }
 
 /* Long rows are mostly light cells that no best pairing needs. So solve without those, and put
  * back any that the prices show to matter. False if too many do. */
 static bool solve_pruned(Solver* s) {
-    int64_t most = s->cell_count / 4, kept = 0;
-    bool* is_kept = nm_scratch(s->job, &s->scratch, s->cell_count, sizeof(bool));
-    Cell* cells = nm_scratch(s->job, &s->scratch, most + 1, sizeof(Cell));
+    int64_t most = s->cell_count / 4;
+    int64_t* cutoff = nm_scratch(s->job, &s->scratch, s->rows, sizeof *cutoff);
+    Cell* cells = nm_scratch(s->job, &s->scratch, most + s->cols, sizeof(Cell));
     if (!cells) return false;
-    for (int64_t k = 0; k < s->cell_count; k++) {
-        int64_t weight = s->cells[k].count;
-        kept += is_kept[k] = 2 * weight + (weight > 1) > s->price[s->cells[k].at[ROW]];
-    }
+    for (int32_t row = 0; row < s->rows; row++)
+        cutoff[row] = s->price[row] == 2 ? 1 : (s->price[row] - 1) / 2;
     bool solved = false;
-    for (int attempt = 0; attempt < PRUNED_ATTEMPTS && kept <= most && !solved && !s->job->status;
-         attempt++) {
-        int64_t count = 0;
-        for (int64_t k = 0; k < s->cell_count; k++) {
-            cells[count] = s->cells[k];
-            count += is_kept[k];
-        }
+    for (int attempt = 0; attempt < PRUNED_ATTEMPTS && !solved; attempt++) {
+        int64_t count = keep_heavy(s, cutoff, most, cells);
+        if (count > most || s->job->status) break;
         Solver part = start(s->job, cells, count, s->rows, s->cols);
         solve(&part);
-        if (!s->job->status) solved = (kept = keep_gainful(s, &part, is_kept)) == count;
+        solved = !s->job->status && !admit_gainful(s, &part, cutoff);
         for (int32_t row = 0; solved && row < s->rows; row++) {
             s->chosen[row] = NULL;
             if (part.chosen[row]) adopt(s, (uint32_t)row, part.chosen[row]->at[COL]);
@@ -137,14 +144,17 @@ static void solve_transposed(Solver* s) {
 static bool has_surplus_rows(Solver* s) {
     bool* is_filled = nm_scratch_zeroed(s->job, &s->scratch, s->cols, sizeof(bool));
     int64_t filled_cols = 0;
-    for (int64_t k = 0; is_filled && k < s->cell_count; k++) is_filled[s->cells[k].at[COL]] = true;
-    for (int32_t col = 0; is_filled && col < s->cols; col++) filled_cols += is_filled[col];
-    return is_filled && s->filled_rows > filled_cols + filled_cols / 128;
+    for (int64_t k = 0; is_filled && k < s->cell_count; k++) {
+        filled_cols += !is_filled[s->cells[k].at[COL]];
+        is_filled[s->cells[k].at[COL]] = true;
+        if (s->filled_rows <= filled_cols + filled_cols / 128) return false;
+    }
+    return is_filled != NULL;
 }
 
 const Cell** nm_assign(Job* job, const Cell* cells, int64_t count, int64_t rows, int64_t cols) {
     Solver s = start(job, cells, count, rows, cols);
-    if (s.active_count > 0 && !job->status) search(&s, 0, count / 2);
+    if (s.active_count > 0 && !job->status) search(&s, 0, count / 4);
     if (s.active_count > 0 && !job->status) {
         if (has_surplus_rows(&s))
             solve_transposed(&s);
