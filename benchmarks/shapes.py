@@ -23,6 +23,7 @@ SHAPES: dict[str, Callable[[int], tuple[Any, ...]]] = {
         labels.rng.permutation(n),
     ),
     "sorted": lambda n: labels.disturbed(np.arange(n) * 50 // n, 50, 0.001),
+    "runs of 8, 100 clusters": lambda n: tuple(x.repeat(8) for x in similar(n // 8, 100)),
     "Zipf sizes": labels.zipf,
     "one giant cluster": labels.giant,
     "unrelated": lambda n: labels.unrelated(n, n // 20, n // 20),

@@ -141,7 +141,7 @@ static void scan_slice(Job* job, void* shared, int worker, int64_t task) {
     const IntegerKernels* kernels = kernels_for(job->settings.isa, scan->column->dtype);
     int64_t range[2] = {scan->range[worker][0], scan->range[worker][1]};
     int64_t end = MIN((task + 1) * SCAN_SLICE, scan->n);
-    for (int64_t start = task * SCAN_SLICE; start < end; start += BLOCK) {
+    for (int64_t start = task * SCAN_SLICE; start < end && !job->status; start += BLOCK) {
         Stage room;
         int count = block_size(start, end);
         kernels->stretch(stage(job, scan->column, start, NULL, count, &room), count, range);

@@ -67,12 +67,11 @@ static void read_matrix(Job* job, Collector* c, int64_t start, int count, int64_
 static void add_to_margins(const Collector* c, int64_t start, int count, const int64_t* sum,
                            int64_t* restrict margins) {
     int64_t row = start / c->width, col = start % c->width;
-    for (int64_t done = 0, length; done < count; done += length, row++, col = 0) {
-        length = MIN(count - done, c->width - col);
+    for (int64_t i = 0; i < count; row++, col = 0) {
         int64_t total = 0;
-        for (int64_t i = 0; i < length; i++) {
-            total += sum[done + i];
-            margins[col + i] += sum[done + i];
+        for (int64_t end = MIN(count, i + c->width - col); i < end; i++, col++) {
+            total += sum[i];
+            margins[col] += sum[i];
         }
         margins[c->width + row] += total;
     }

@@ -11,6 +11,7 @@ enum {
     MAX_COPIED_SLOTS = 1 << 11,
     MAX_PLAIN_SLOTS = 1 << 17,
     CARRY = UINT8_MAX,
+    RUN_PROBES = 8,
 };
 
 typedef struct {
@@ -47,6 +48,22 @@ SPECIALISED void increment_block(Counters* counters, Layout layout, size_t slots
     *counters = own;
 }
 
+/* Equal rows in a run would wait on one counter. A few neighbours tell whether a block has runs. */
+static bool has_runs(const uint32_t* slot, int count) {
+    if (count < BLOCK) return false;
+    int equal = 0;
+    for (int i = 0; i < BLOCK; i += BLOCK / RUN_PROBES) equal += slot[i] == slot[i + 1];
+    return equal >= RUN_PROBES / 2;
+}
+
+static void add_runs(const Kernels* kernels, uint32_t* counts, const uint32_t* slot) {
+    _Alignas(64) uint8_t marks[BLOCK] = {[BLOCK - 1] = 1};
+    int64_t ends[BLOCK], previous = -1;
+    kernels->integers[INT_U32].mark(slot, BLOCK, marks);
+    for (int i = 0, runs = kernels->list_marks(marks, ends); i < runs; previous = ends[i++])
+        counts[slot[ends[i]]] += (uint32_t)(ends[i] - previous);
+}
+
 /* The list is allocated twice as long, for spare room. */
 static void sort_carries(Job* job, Counters* own) {
     nm_sort(job, own->carries, own->carries + own->carry_capacity, own->carry_count);
@@ -66,7 +83,9 @@ static void count_block(Job* job, Dense* dense, Counters* own, const uint32_t* s
                         int count) {
     const Rows* rows = &dense->pass->rows;
     size_t slots = (size_t)dense->slots;
-    if (dense->layout == COPIED) {
+    if (dense->layout == PLAIN && has_runs(slot, count)) {
+        add_runs(nm_kernels(job->settings.isa), own->counts, slot);
+    } else if (dense->layout == COPIED) {
         increment_block(own, COPIED, slots, slot, count, *rows, start);
     } else if (dense->layout == PLAIN) {
         increment_block(own, PLAIN, slots, slot, count, *rows, start);

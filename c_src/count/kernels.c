@@ -1,10 +1,19 @@
 /* Compiles the kernels for each instruction set, and picks one at run time. */
 #include "count/kernels.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "count/hash.h"
+
+#define ROUNDER 0x1.8p52
+
+SPECIALISED uint64_t bits_of(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
 
 /* Bit i of the result is flags[i], each of the 64 being 0 or 1. */
 SPECIALISED uint64_t bits_of_flags(const uint8_t* flags) {

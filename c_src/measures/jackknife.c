@@ -62,10 +62,10 @@ static double normal_reach(double level) {
 }
 
 /* The sum over items of ((change - centre) / scale) ^ power, each ratio being at most 1. */
-static double moment(const Omission* omissions, int64_t count, double n, double centre,
+static double moment(Job* job, const Omission* omissions, int64_t count, double n, double centre,
                      double scale, int power) {
     Sum sum = sum_up_to(n);
-    for (int64_t k = 0; k < count; k++) {
+    for (int64_t k = 0; k < count && !should_stop_at(job, k); k++) {
         double term = (double)omissions[k].items, ratio = (omissions[k].change - centre) / scale;
         for (int i = 0; i < power; i++) term *= ratio;
         sum_add(&sum, term);
@@ -79,7 +79,7 @@ Interval nm_jackknife(Job* job, double estimate, const Omission* omissions, int6
     if (job->status) return interval;
     double n = 0, low = INFINITY, high = -INFINITY;
     bool defined = true;
-    for (int64_t k = 0; k < count; k++) {
+    for (int64_t k = 0; k < count && !should_stop_at(job, k); k++) {
         n += (double)omissions[k].items;
         low = fmin(low, omissions[k].change);
         high = fmax(high, omissions[k].change);
@@ -87,9 +87,9 @@ Interval nm_jackknife(Job* job, double estimate, const Omission* omissions, int6
     }
     double range = high - low, squares = 0, influential = 0;
     if (defined && range > 1e-15) {
-        double mean = low + range * moment(omissions, count, n, low, range, 1) / n;
-        squares = moment(omissions, count, n, mean, range, 2);
-        influential = squares * squares / moment(omissions, count, n, mean, range, 4);
+        double mean = low + range * moment(job, omissions, count, n, low, range, 1) / n;
+        squares = moment(job, omissions, count, n, mean, range, 2);
+        influential = squares * squares / moment(job, omissions, count, n, mean, range, 4);
     }
     if (influential < MIN_INFLUENTIAL_ITEMS)
         nm_fail(job, N4M_ERR_UNSUPPORTED,

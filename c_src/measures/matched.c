@@ -18,7 +18,7 @@ static U128 best_total(Scoring* s, const Cell* weighted) {
     const Cell** chosen =
         nm_assign(s->job, weighted, table->cell_count, rows->length, cols->length);
     U128 total = wide(0);
-    for (int64_t row = 0; chosen && row < rows->length; row++) {
+    for (int64_t row = 0; chosen && row < rows->length && !should_stop_at(s->job, row); row++) {
         if (!chosen[row]) continue;
         /* Only where both sides are noise can each repeat be matched. */
         int64_t times = MIN(axis_repeat(rows, row), axis_repeat(cols, chosen[row]->at[COL]));
@@ -39,7 +39,7 @@ static double matched_shares(Scoring* s, int side) {
     const Table* table = s->table;
     Cell* weighted = nm_allocate(s->job, table->cell_count, sizeof *weighted);
     if (!weighted) return NAN;
-    for (int64_t k = 0; k < table->cell_count; k++) {
+    for (int64_t k = 0; k < table->cell_count && !should_stop_at(s->job, k); k++) {
         Cell cell = table->cells[k];
         int64_t size = MAX(cell_margin(table, cell, ROW), cell_margin(table, cell, side));
         cell.count =
@@ -109,10 +109,10 @@ const Cell* nm_match_columns(Scoring* s, n4m_matching_t method) {
     if (s->job->status) return NULL;
 
     if (method == N4M_MATCHING_MAJORITY) {
-        for (int64_t k = 0; k < count; k++)
+        for (int64_t k = 0; k < count && !should_stop_at(s->job, k); k++)
             if (cells[k].count > partner[cells[k].at[COL]].count)
                 partner[cells[k].at[COL]] = cells[k];
-        return partner;
+        return s->job->status ? NULL : partner;
     }
     const Cell** chosen = nm_assign(s->job, cells, count, rows, cols);
     for (int64_t row = 0; chosen && row < rows; row++)

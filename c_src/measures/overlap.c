@@ -9,7 +9,7 @@ static int64_t majority(Scoring* s, int side) {
     const Axis* axis = &table->axis[side];
     int64_t* largest = nm_allocate_zeroed(s->job, axis->length, sizeof *largest);
     if (!largest) return 0;
-    for (int64_t k = 0; k < table->cell_count; k++) {
+    for (int64_t k = 0; k < table->cell_count && !should_stop_at(s->job, k); k++) {
         Cell cell = table->cells[k];
         largest[cell.at[side]] = MAX(largest[cell.at[side]], cell.count);
     }

@@ -54,11 +54,11 @@ static uint32_t add_singletons(Axis* axis, int64_t repeat) {
 }
 
 /* Each noise cell holds its total until the margins are added up; see finish_noise_cells. */
-static int64_t fill_cells(const Table* raw, uint8_t* const role_at[2], int64_t* noise_in_column,
-                          Table* scored) {
+static int64_t fill_cells(Job* job, const Table* raw, uint8_t* const role_at[2],
+                          int64_t* noise_in_column, Table* scored) {
     Axis* axis = scored->axis;
     int64_t count = 0, noise_in_row = 0, noise_in_both = 0;
-    for (int64_t k = 0; k < raw->cell_count; k++) {
+    for (int64_t k = 0; k < raw->cell_count && !should_stop_at(job, k); k++) {
         Cell cell = raw->cells[k];
         int row = role_at[ROW][cell.at[ROW]], col = role_at[COL][cell.at[COL]];
         if (row == ROLE_CLUSTER && col == ROLE_CLUSTER)
@@ -126,7 +126,7 @@ Table* nm_apply_roles(Job* job, Table* raw, const Roles* roles) {
     int64_t* noise_in_column =
         extra[ROW] ? nm_scratch_zeroed(job, &scratch, raw->axis[COL].length, sizeof(int64_t))
                    : NULL;
-    int64_t count = job->status ? 0 : fill_cells(raw, role_at, noise_in_column, scored);
+    int64_t count = job->status ? 0 : fill_cells(job, raw, role_at, noise_in_column, scored);
     nm_scratch_free(&scratch);
     scored = nm_table_seal(job, scored, count, raw->cell_count);
     if (scored && table_has_noise(scored)) finish_noise_cells(scored);

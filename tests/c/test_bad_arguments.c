@@ -136,7 +136,8 @@ static void test_views(void) {
 /* The bad value comes late, after the call has done most of its work. */
 static void test_values(void) {
     int64_t n = f->good.n;
-    const double not_whole[] = {0.5, NAN, INFINITY, -INFINITY, 0x1p63, -0x1p64};
+    const double not_whole[] = {0.5,      -0x1p-149, 0x1p22 + 0.5, NAN,
+                                INFINITY, -INFINITY, 0x1p63,       -0x1p64};
     double* doubles = allocate(n, sizeof *doubles);
     float* floats = allocate(n, sizeof *floats);
     for (int i = 0; i < LENGTH_OF(not_whole); i++) {

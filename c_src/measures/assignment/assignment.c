@@ -10,7 +10,7 @@ enum { SHORT_SEARCH_ROWS = 32, LONG_ROW = 32, PRUNED_ATTEMPTS = 4, MAX_EFFORT = 
 static void start_greedily(Solver* s) {
     for (int32_t col = 0; col < s->cols; col++) s->column[col] = (ColumnState){0, NOBODY};
     const Cell *cell = s->cells, *end = s->cells + s->cell_count;
-    for (int32_t row = 0; row < s->rows; row++) {
+    for (int32_t row = 0; row < s->rows && !should_stop_at(s->job, row); row++) {
         const Cell* first = cell;
         int64_t heaviest = 0;
         for (; cell < end && cell->at[ROW] == (uint32_t)row; cell++)
@@ -136,7 +136,7 @@ static void solve_transposed(Solver* s) {
         swapped[k] = (Cell){{swapped[k].at[COL], swapped[k].at[ROW]}, swapped[k].count};
     const Cell** chosen = nm_assign(s->job, swapped, s->cell_count, s->cols, s->rows);
     for (int32_t row = 0; row < s->rows; row++) s->chosen[row] = NULL;
-    for (int32_t col = 0; chosen && col < s->cols; col++)
+    for (int32_t col = 0; chosen && col < s->cols && !should_stop_at(s->job, col); col++)
         if (chosen[col]) adopt(s, chosen[col]->at[COL], (uint32_t)col);
     nm_free((void*)chosen);
 }

@@ -88,7 +88,9 @@ void nm_order_by_column(Solver* s) {
     s->by_column = nm_scratch(s->job, &s->scratch, s->cell_count, sizeof(Cell));
     int64_t* first = nm_scratch_zeroed(s->job, &s->scratch, (int64_t)s->cols + 2, sizeof *first);
     if (!first) return;
-    for (int64_t k = 0; k < s->cell_count; k++) first[(int64_t)s->cells[k].at[COL] + 2]++;
+    for (int64_t k = 0; k < s->cell_count && !should_stop_at(s->job, k); k++)
+        first[(int64_t)s->cells[k].at[COL] + 2]++;
+    if (s->job->status) return;
     for (int64_t col = 0; col < s->cols; col++) first[col + 2] += first[col + 1];
     for (int64_t k = 0; k < s->cell_count && !should_stop_at(s->job, k); k++)
         s->by_column[first[(int64_t)s->cells[k].at[COL] + 1]++] = s->cells[k];
@@ -113,17 +115,18 @@ void nm_reprice(Solver* s) {
     if (!s->by_column) nm_order_by_column(s);
     if (s->job->status) return;
     for (int32_t row = 0; row < s->rows; row++) s->distance[row] = s->price[row];
-    for (int32_t col = 0; col < s->cols; col++)
+    for (int32_t col = 0; col < s->cols && !should_stop_at(s->job, col); col++)
         if (s->column[col].owner == NOBODY) relax_column(s, (uint32_t)col, 0, false);
     s->heap.size = 0;
-    for (int32_t row = 0; row < s->rows; row++)
+    for (int32_t row = 0; row < s->rows && !should_stop_at(s->job, row); row++)
         if (s->chosen[row]) heap_offer(&s->heap, (Reached){s->distance[row], row}, true);
+    if (s->job->status) return;
     while (s->heap.size) {
         if (s->heap.size % 1024 == 0 && nm_should_stop(s->job)) return;
         Reached next = heap_pop(&s->heap);
         relax_column(s, s->chosen[next.row]->at[COL], next.distance, true);
     }
-    for (int32_t row = 0; row < s->rows; row++) {
+    for (int32_t row = 0; row < s->rows && !should_stop_at(s->job, row); row++) {
         s->price[row] -= s->distance[row];
         if (s->chosen[row]) s->column[s->chosen[row]->at[COL]].price += s->distance[row];
         s->distance[row] = UNREACHED;

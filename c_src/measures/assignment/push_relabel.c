@@ -40,7 +40,9 @@ static Graph tight_graph(Solver* s, Scratch* scratch) {
         }
     }
     g.row_first[s->rows] = count;
-    for (int64_t k = 0; k < count; k++) g.col_first[(int64_t)g.arcs[k].col + 2]++;
+    for (int64_t k = 0; k < count && !should_stop_at(s->job, k); k++)
+        g.col_first[(int64_t)g.arcs[k].col + 2]++;
+    if (s->job->status) return g;
     for (int64_t col = 0; col < s->cols; col++) g.col_first[col + 2] += g.col_first[col + 1];
     for (int32_t row = 0; row < s->rows && !should_stop_at(s->job, row); row++)
         for (int64_t k = g.row_first[row]; k < g.row_first[row + 1]; k++)

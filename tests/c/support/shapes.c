@@ -4,6 +4,7 @@
 
 const Shape SHAPES[] = {
     {"dense, tiny table", 660001, .clusters = 10, .agreement = 70},
+    {"dense, with short runs", 270001, .clusters = 100, .giant = 30, .run = 3},
     {"dense, large table", 270001, .clusters = 600, .agreement = 90},
     {"partitioned, narrow keys", 170001, .clusters = 5000, .agreement = 80},
     {"partitioned, wide keys", 132001, .clusters = 480000, .agreement = 50},
