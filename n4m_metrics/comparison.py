@@ -108,12 +108,10 @@ class Comparison:
         >>> compare([0, 0, 1, 1], [0, 0, 1, 2]).scores(["vi_split", "vi_merge"], base=2)
         {'vi_split': 0.5, 'vi_merge': 0.0}
         """
+        if names is None:
+            names = _native.MEASURES
         wanted = (
-            _native.MEASURES
-            if names is None
-            else (names,)
-            if isinstance(names, str)
-            else tuple(names)
+            (names,) if isinstance(names, str) or not isinstance(names, Iterable) else (*names,)
         )
         with self._lock:
             return self._counts.table.scores(self._ready(average, base, beta, wanted), wanted)

@@ -93,6 +93,11 @@ WITH_MISSING = {
     ],
     "nul bytes": lambda x: [v and "\0" * (len(v) % 2) + v for v in words(x)],
     "f4": lambda x: np.array(x, "f4"),
+    "signalling NaNs": lambda x: np.where(
+        [v is None for v in x], np.uint64(0x7FF00000000007A2), (np.array(x, float) - 9).view("u8")
+    ).view(float),
+    "floats around 2^51": lambda x: np.array(x, float) + (2**51 - 3),
+    "floats around -2^51": lambda x: np.array(x, float) - (2**51 + 3),
     "longdouble": lambda x: np.array(x, np.longdouble),
     "datetime": lambda x: np.array(x, "M8[ns]"),
     "timedelta": lambda x: np.array(x, "m8[D]"),
@@ -266,6 +271,14 @@ def test_large_sparse_integers_stay_apart():
     assert ari(labels, [0, 0, 1, 1]) == 1
 
 
+@pytest.mark.parametrize("dtype", ["i1", "u8", "f4"])
+def test_masked_labels_keep_their_names(dtype):
+    labels = np.array([-2, -1, 1, 3, 3]).astype(dtype)
+    found = nm.compare(np.ma.array(labels, mask=[0, 0, 1, 0, 0]), [0] * 5, missing="drop")
+    low, high = labels[:2].tolist()
+    assert cells_of(found) == {(low, 0): 1, (high, 0): 1, (3, 0): 2}
+
+
 def test_indexes():
     a, b = pd.Series([0, 0, 1, 1], list("pqrs")), pd.Series([0, 1, 0, 1], list("prqs"))
     with pytest.raises(ValueError, match="different indexes; pass align"):
@@ -318,6 +331,7 @@ EYE = np.eye(3)[[0, 1, 2, 0]]
         (("aab", [0, 0, 1]), {}, TypeError, "reference must be a sequence"),
         (([0], 0), {}, TypeError, "predicted must be a sequence"),
         ((np.array(0), np.array(0)), {}, TypeError, "reference .* scalar"),
+        ((np.array(0), [0]), {}, TypeError, "reference .* scalar"),
         (({0, 1}, [0, 1]), {}, TypeError, "reference is a set"),
         (([[0, 1], [2]], [0, 1]), {}, TypeError, "reference holds a list"),
         (([(0, []), 1], [0, 1]), {}, TypeError, "reference holds a label that cannot be hashed"),

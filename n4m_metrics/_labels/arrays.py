@@ -1,5 +1,6 @@
 """NumPy arrays as labels."""
 
+import contextlib
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,8 @@ from .._native import Array
 from .objects import read_objects, read_sequence, read_strings
 from .policy import Policy
 from .vocabulary import INTEGERS, MISSING, Integers, Labels, Listed, listed, recode
+
+_SMALL = 1 << 12
 
 
 def read_array(array: Array, name: str, policy: Policy) -> Labels:
@@ -30,12 +33,23 @@ def read_masked(array: Array, is_missing: Array, name: str, policy: Policy) -> L
     if not is_missing.any():
         return read_array(array, name, policy)
     if array.dtype in INTEGERS:
-        return listed((array, INTEGERS[array.dtype]), is_missing)
+        return _masked_integers(array, is_missing)
     is_present = ~is_missing
     present, vocabulary = listed(read_array(array[is_present], name, policy))
     keys = np.full(array.shape, MISSING, np.int32)
     keys[is_present] = present
     return keys, Listed(vocabulary.labels, True)
+
+
+def _masked_integers(array: Array, is_missing: Array) -> Labels:
+    """Small labels are only shifted, to make room for the missing one."""
+    vocabulary = Integers(array.dtype)
+    low, high = _native.label_range(array.ravel("K"))
+    if max(-low, high) > min(_SMALL, array.size):
+        return listed((array, vocabulary), is_missing)
+    keys = array.astype(np.int16) - low
+    keys |= -is_missing.astype(np.int16)  # MISSING has every bit set
+    return keys, Listed(vocabulary.decode(np.arange(low, high + 1)), True)
 
 
 def read_coded(codes: Array, read_categories: Callable[[Array | None], Labels]) -> Labels:
@@ -91,9 +105,19 @@ def _read_floats(array: Array, name: str, policy: Policy) -> Labels:
     try:
         _native.label_range(array)
     except ValueError:
-        check_floats(array[:1024], name, policy)  # scores are refused without a full pass
-        bits = (array + 0).view(f"i{array.itemsize}")  # adding 0 makes -0.0 into 0.0
-        codes, first = _native.encode_integers(bits)
-        check_floats(array[first], name, policy)
-        return _without_missing(codes, array[first], np.isnan(array[first]))
+        return _list_floats(array, name, policy)
     return array, Integers(array.dtype)
+
+
+@np.errstate(invalid="ignore")  # R's NA is a signalling NaN
+def _list_floats(array: Array, name: str, policy: Policy) -> Labels:
+    """Some value is no 64-bit integer."""
+    check_floats(array[:1024], name, policy)  # scores are refused without a full pass
+    is_missing = np.isnan(array)
+    if 0 < np.count_nonzero(is_missing) < len(array):
+        with contextlib.suppress(ValueError):  # NaN was not the only such value
+            return _masked_integers(np.where(is_missing, 0, array), is_missing)
+    bits = (array + 0).view(f"i{array.itemsize}")  # adding 0 makes -0.0 into 0.0
+    codes, first = _native.encode_integers(bits)
+    check_floats(array[first], name, policy)
+    return _without_missing(codes, array[first], np.isnan(array[first]))

@@ -73,7 +73,7 @@ def _read_by_first_item(series: Any, pl: Any) -> Labels:
         codes, first = encode_views(present.rechunk())
     else:
         codes, first = _native.encode_integers(present.to_physical().to_numpy())
-    vocabulary = Listed(object_array(present.gather(first).to_list()), present is not series)
+    vocabulary = Listed(object_array(present[first].to_list()), present is not series)
     if present is series:
         return codes, vocabulary
     keys = np.full(len(series), MISSING, np.int32)

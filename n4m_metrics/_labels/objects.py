@@ -6,7 +6,7 @@ import math
 import operator
 import struct
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from .vocabulary import INT64, MISSING, Labels, Listed, object_array, recode
 
 _PLAIN_TYPES = {str, int, bool, bytes}
 _SAMPLE = 512
+_PIECE = 1024
 
 
 def _as_integers(values: Sequence[Any]) -> Array | None:
@@ -33,7 +34,7 @@ def number_items(lists: Sequence[list[Any]]) -> list[Array]:
     if len(integers) == len(lists):
         codes = _native.encode_integers(np.concatenate(integers))[0]
     else:
-        codes = _number(itertools.chain(*lists), sum(map(len, lists)))[0]
+        codes = _number(list(itertools.chain(*lists)))[0]
     return np.split(codes, np.cumsum(list(map(len, lists)))[:-1])
 
 
@@ -45,9 +46,8 @@ def read_sequence(values: Sequence[Any], name: str, policy: Policy) -> Labels:
 
 
 def read_strings(array: Array, name: str, policy: Policy) -> Labels:
-    """A StringDType vector, whose bytes only NumPy can reach. Small pieces stay in the cache."""
-    pieces = (array[i : i + _SAMPLE].tolist() for i in range(0, len(array), _SAMPLE))
-    return _clean(*_number(itertools.chain.from_iterable(pieces), len(array)), name, policy)
+    """A StringDType vector, whose bytes only NumPy can reach."""
+    return _clean(*_number(array), name, policy)
 
 
 def read_objects(objects: Array, name: str, policy: Policy) -> Labels:
@@ -71,21 +71,27 @@ def _is_varied(sample: list[Any], share: float) -> bool:
 
 
 def _read_values(objects: Array, name: str, policy: Policy) -> tuple[Array, Listed]:
-    values = objects.tolist()
     try:
-        if len(values) > 4 * _SAMPLE and _is_varied(_sample(objects), 0.9):
-            encoded = _encode_strings(values)
+        if len(objects) > 4 * _SAMPLE and _is_varied(_sample(objects), 0.9):
+            encoded = _encode_strings(objects.tolist())
             if encoded is not None:
                 return encoded[0], Listed(objects[encoded[1]])
-        keys, labels = _number(values, len(values))
+        keys, labels = _number(objects)
     except TypeError:  # unhashable, but perhaps only a wrapper
-        keys, labels = np.arange(len(values), dtype=np.int32), values
+        keys, labels = np.arange(len(objects), dtype=np.int32), objects.tolist()
     return _clean(keys, labels, name, policy)
 
 
-def _number(values: Iterable[Any], count: int) -> tuple[Array, list[Any]]:
+def _number(values: list[Any] | Array) -> tuple[Array, list[Any]]:
+    """Codes in order of first appearance, and the distinct values. Pieces stay in the cache."""
     codes: defaultdict[Any, int] = defaultdict(itertools.count().__next__)
-    return np.fromiter(map(codes.__getitem__, values), np.int32, count), list(codes)
+    keys = np.empty(len(values), np.int32)
+    for start in range(0, len(values), _PIECE):
+        part = values[start : start + _PIECE]
+        piece = part if isinstance(part, list) else part.tolist()
+        found = operator.itemgetter(*piece)(codes) if len(piece) > 1 else [codes[piece[0]]]
+        struct.Struct(f"{len(piece)}i").pack_into(keys.data, 4 * start, *found)
+    return keys, list(codes)
 
 
 def _encode_strings(values: list[Any]) -> tuple[Array, Array] | None:
@@ -129,7 +135,7 @@ def _clean(keys: Array, labels: list[Any], name: str, policy: Policy) -> tuple[A
         for label in labels
     ]
     try:
-        new_keys, distinct = _number([None, *plain], len(plain) + 1)
+        new_keys, distinct = _number([None, *plain])
     except TypeError as error:
         raise TypeError(f"{name} holds a label that cannot be hashed ({error})") from None
     new_keys = new_keys[1:] + np.int32(MISSING)

@@ -28,7 +28,7 @@ def read_rows(
         keys.append(vector)
         vocabularies.append(vocabulary)
         items.append(index)
-        if index is not None or vector.ndim != 1 or len(vector) != len(keys[0]):
+        if index is not None or vector.ndim != 1 or len(vector) != keys[0].size:
             is_lined_up = False
     if weights is not None:
         weights = read_column(weights, "weights", COUNTS)
