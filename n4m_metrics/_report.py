@@ -50,7 +50,7 @@ def lines(summary: dict[str, int], roles: Roles, score: Callable[[str, float], f
 
 def _causes(roles: Roles, role: str, *sides: int) -> str:
     labels = [getattr(roles, role)[side] for side in sides]
-    causes = [repr(label) for label in labels if label is not None]
+    causes = [f"labelled {label!r}" for label in labels if label is not None]
     causes += ["missing" for side in sides if roles.missing[side] == role]
     return f" ({', '.join(dict.fromkeys(causes))})"
 

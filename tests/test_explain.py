@@ -22,8 +22,8 @@ def test_the_report_names_sizes_omissions_and_scores():
     text = " ".join(repr(c).split())
     for part in (
         "4 items",
-        "predicted clusters 2, and 1 noise item (-1)",
-        "left out 2 ('<i>', missing)",
+        "predicted clusters 2, and 1 noise item (labelled -1)",
+        "left out 2 (labelled '<i>', missing)",
         "NMI (geometric mean) 0.8165",
         "accuracy (one-to-one) 0.7500 purity (many-to-one) 1.0000",
     ):
