@@ -23,6 +23,7 @@ def best_total(weights):
         (9000, 2000, 7, 1),
         (9000, 7, 2000, 1),
         (10**5, 60, 90, 1),
+        (30_000, 1500, 1200, 1),
     ],
 )
 def test_all_three_weightings_agree_with_scipy(rng, n, rows, cols, error):
@@ -46,6 +47,17 @@ def test_all_three_weightings_agree_with_scipy(rng, n, rows, cols, error):
         shared = [cells[reference, predicted] for predicted, reference in matching.items()]
         assert len(set(matching.values())) == len(matching)
         assert (min(shared) > 0, sum(shared)) == (True, best_total(table))
+
+
+@pytest.mark.parametrize("density", [0.03, 1])
+@pytest.mark.parametrize("shape", [(300, 300), (250, 400), (400, 250)])
+def test_large_counts_with_few_ties(rng, shape, density):
+    rows, cols = rng.integers(1, 10**4, (shape[0], 1)), rng.integers(1, 10**4, shape[1])
+    for table in (rows * cols, rows + cols + rng.integers(0, 3, shape), np.minimum(rows, cols)):
+        table = table * (rng.random(shape) < density)
+        matching = nm.compare_table(table).matching()
+        assert len(set(matching.values())) == len(matching)
+        assert sum(table[row, col] for col, row in matching.items()) == best_total(table)
 
 
 def test_a_large_sparse_table_agrees_with_scipy(rng):

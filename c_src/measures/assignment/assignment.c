@@ -1,11 +1,19 @@
 /* Most rows simply take their heaviest cell, and short searches settle most of the rest. Long
  * searches would cover the same ground again and again, so what remains is settled in rounds that
- * serve all active rows at once, after the table has been turned or pruned if that helps. */
+ * serve all active rows at once, after the table has been turned or pruned if that helps. Rounds
+ * need ties; without them, an auction first brings the prices close. */
 #include "measures/assignment/assignment.h"
 
 #include "measures/assignment/solver.h"
 
-enum { SHORT_SEARCH_ROWS = 32, LONG_ROW = 32, PRUNED_ATTEMPTS = 4, MAX_EFFORT = 64 };
+enum {
+    SHORT_SEARCH_ROWS = 32,
+    LONG_ROW = 32,
+    PRUNED_ATTEMPTS = 4,
+    MAX_EFFORT = 64,
+    FEW_ACTIVE = 64,
+    FIRST_TOLERANCE_SHARE = 8
+};
 
 static void start_greedily(Solver* s) {
     for (int32_t col = 0; col < s->cols; col++) s->column[col] = (ColumnState){0, NOBODY};
@@ -41,15 +49,29 @@ static Solver start(Job* job, const Cell* cells, int64_t count, int64_t rows, in
     s.column = nm_scratch(job, &s.scratch, cols, sizeof(ColumnState));
     s.active = nm_scratch(job, &s.scratch, rows, sizeof(int32_t));
     s.distance = nm_scratch(job, &s.scratch, rows, sizeof(int64_t));
+    s.via = (const Cell**)nm_scratch(job, &s.scratch, rows, sizeof(Cell*));
+    s.visited = nm_scratch(job, &s.scratch, rows, sizeof(int32_t));
+    s.line = nm_scratch(job, &s.scratch, rows, sizeof(int32_t));
+    s.heap.entries = nm_scratch(job, &s.scratch, rows, sizeof(Reached));
+    s.heap.place = nm_scratch(job, &s.scratch, rows, sizeof(int32_t));
     if (!job->status) start_greedily(&s);
-    if (s.active_count > 0) {
-        s.via = (const Cell**)nm_scratch(job, &s.scratch, rows, sizeof(Cell*));
-        s.visited = nm_scratch(job, &s.scratch, rows, sizeof(int32_t));
-        s.line = nm_scratch(job, &s.scratch, rows, sizeof(int32_t));
-        s.heap.entries = nm_scratch(job, &s.scratch, rows, sizeof(Reached));
-        s.heap.place = nm_scratch(job, &s.scratch, rows, sizeof(int32_t));
-    }
     return s;
+}
+
+static void discard(Solver* s) {
+    nm_scratch_free(&s->scratch);
+    nm_free((void*)s->chosen);
+}
+
+/* The cells with rows and columns swapped, in order; NULL if the job has failed. */
+static const Cell* turned_cells(Solver* s) {
+    if (!s->by_column) nm_order_by_column(s);
+    if (s->job->status) return NULL;
+    Cell* cells = s->by_column;
+    s->by_column = NULL;
+    for (int64_t k = 0; k < s->cell_count; k++)
+        cells[k] = (Cell){{cells[k].at[COL], cells[k].at[ROW]}, cells[k].count};
+    return cells;
 }
 
 static void search(Solver* s, int64_t effort, int64_t budget) {
@@ -57,7 +79,14 @@ static void search(Solver* s, int64_t effort, int64_t budget) {
     nm_augment_one_by_one(s, MAX(short_search, effort * s->cell_count / s->active_count), budget);
 }
 
-static void solve(Solver* s) {
+/* The tolerance to start an auction at, or 0 if searches would be quicker. */
+static int64_t first_tolerance(const Solver* s) {
+    int64_t highest = 0;
+    for (int32_t i = 0; i < s->active_count; i++) highest = MAX(highest, s->price[s->active[i]]);
+    return s->active_count > FEW_ACTIVE ? highest / FIRST_TOLERANCE_SHARE : 0;
+}
+
+static void settle_in_rounds(Solver* s, bool may_leave_to_auction) {
     int64_t effort = 2; /* a search's share of this many passes over the cells */
     while (s->active_count > 0 && !s->job->status) {
         search(s, effort, INT64_MAX);
@@ -65,16 +94,23 @@ static void solve(Solver* s) {
         if (active == 0 || s->job->status) break;
         nm_reprice(s);
         nm_augment_together(s);
-        if (s->active_count > active / 2)
-            effort = MIN(2 * effort, MAX_EFFORT); /* few ties to use */
+        if (s->active_count <= active / 2) continue;
+        if (may_leave_to_auction && first_tolerance(s)) break;
+        effort = MIN(2 * effort, MAX_EFFORT); /* few ties to use */
     }
 }
 
-/* Chooses the cell that another solver chose in its own copy. */
-static void adopt(Solver* s, uint32_t row, uint32_t col) {
-    const Cell* cell = s->cells + s->first[row];
-    while (cell->at[COL] != col) cell++;
-    s->chosen[row] = cell;
+/* Settling rows frees no column, and the reverse, so each side needs one turn after the auction. */
+static void solve(Solver* s) {
+    settle_in_rounds(s, true);
+    if (s->active_count == 0 || s->job->status) return;
+    Solver turned = start(s->job, turned_cells(s), s->cell_count, s->cols, s->rows);
+    nm_auction(s, &turned, first_tolerance(s));
+    settle_in_rounds(s, false);
+    nm_mirror(s, &turned);
+    settle_in_rounds(&turned, false);
+    nm_mirror(&turned, s);
+    discard(&turned);
 }
 
 /* Copies the cells heavier than their row's `cutoff`. Stops after the row that exceeds `most`. */
@@ -120,8 +156,7 @@ static bool solve_pruned(Solver* s) {
             s->chosen[row] = NULL;
             if (part.chosen[row]) adopt(s, (uint32_t)row, part.chosen[row]->at[COL]);
         }
-        nm_scratch_free(&part.scratch);
-        nm_free((void*)part.chosen);
+        discard(&part);
     }
     return solved;
 }
@@ -129,12 +164,7 @@ static bool solve_pruned(Solver* s) {
 /* Each surplus row must be searched from until its price falls to 0, whereas surplus columns cost
  * nothing. So with more rows than columns, swap them. */
 static void solve_transposed(Solver* s) {
-    nm_order_by_column(s);
-    if (s->job->status) return;
-    Cell* swapped = s->by_column;
-    for (int64_t k = 0; k < s->cell_count; k++)
-        swapped[k] = (Cell){{swapped[k].at[COL], swapped[k].at[ROW]}, swapped[k].count};
-    const Cell** chosen = nm_assign(s->job, swapped, s->cell_count, s->cols, s->rows);
+    const Cell** chosen = nm_assign(s->job, turned_cells(s), s->cell_count, s->cols, s->rows);
     for (int32_t row = 0; row < s->rows; row++) s->chosen[row] = NULL;
     for (int32_t col = 0; chosen && col < s->cols && !should_stop_at(s->job, col); col++)
         if (chosen[col]) adopt(s, chosen[col]->at[COL], (uint32_t)col);

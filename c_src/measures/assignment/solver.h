@@ -3,6 +3,7 @@
  * Rows and columns have prices of 0 or more. Always: a cell's weight is at most its two prices
  * (the difference is its slack), chosen cells have no slack, and a free column costs 0. A row that
  * has a price but no cell is "active". When none is, the pairing is optimal.
+ * An auction suspends these rules, and ends with free columns that may have a price.
  */
 #ifndef NM_SOLVER_H
 #define NM_SOLVER_H
@@ -55,6 +56,13 @@ static inline void choose(Solver* s, const Cell* cell) {
     s->column[cell->at[COL]].owner = (int32_t)cell->at[ROW];
 }
 
+/* Chooses the cell that another solver chose in its own copy. */
+static inline void adopt(Solver* s, uint32_t row, uint32_t col) {
+    const Cell* cell = s->cells + s->first[row];
+    while (cell->at[COL] != col) cell++;
+    s->chosen[row] = cell;
+}
+
 /* Seeks a shortest augmenting path from each active row. Gives up on a row after reading about
  * `limit` cells, and on all the rest after `budget`. */
 void nm_augment_one_by_one(Solver* s, int64_t limit, int64_t budget);
@@ -66,5 +74,12 @@ void nm_reprice(Solver* s);
 
 /* Settles as many active rows as paths without slack allow. */
 void nm_augment_together(Solver* s);
+
+/* Copies the prices and the pairing to a solver of the turned table. The free columns that have a
+ * price become its active rows. */
+void nm_mirror(const Solver* from, Solver* to);
+
+/* Brings the prices near the best, starting at this tolerance. `turned` is for its own use. */
+void nm_auction(Solver* s, Solver* turned, int64_t tolerance);
 
 #endif

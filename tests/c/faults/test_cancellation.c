@@ -42,6 +42,10 @@ int main(void) {
         CHECK(sweep(f, call, large.name) || call == call_named("n4m_measure_find"));
     fixture_destroy(f);
 
+    f = fixture_create(NEEDS_AUCTION, NEEDS_AUCTION.n, 1);
+    CHECK(sweep(f, call_named("n4m_preflight_compare"), NEEDS_AUCTION.name));
+    fixture_destroy(f);
+
     for (const Shape* shape = SHAPES; shape->name; shape++) {
         f = fixture_create(*shape, 1000, 3);
         sweep(f, call_named("n4m_contingency_update"), shape->name);

@@ -32,8 +32,8 @@ static void sweep_every_call(Shape shape) {
     fixture_destroy(f);
 }
 
-static void sweep_with_threads(Shape shape, const char* name) {
-    Fixture* f = fixture_create(shape, 1000, 2);
+static void sweep_one_call(Shape shape, int64_t table_rows, const char* name) {
+    Fixture* f = fixture_create(shape, table_rows, 2);
     sweep(f, call_named(name), shape.name);
     fixture_destroy(f);
 }
@@ -61,13 +61,14 @@ int main(void) {
     test_creating_handles();
     sweep_every_call((Shape){"few clusters", 1000, .clusters = 12, .agreement = 60});
     sweep_every_call((Shape){"hard to match", 3000, .clusters = 1000});
+    sweep_one_call(NEEDS_AUCTION, NEEDS_AUCTION.n, "n4m_preflight_compare");
     sweep_every_call(
         (Shape){"scattered", 1000, .clusters = 40, .agreement = 60, .spacing = SCATTERED});
     for (const Shape* shape = SHAPES; shape->name; shape++)
-        sweep_with_threads(*shape, "n4m_contingency_update");
+        sweep_one_call(*shape, 1000, "n4m_contingency_update");
     Shape long_enough = {"threads", 140000, .clusters = 20, .agreement = 60, .spacing = SCATTERED};
-    sweep_with_threads(long_enough, "n4m_preflight_pairwise");
-    sweep_with_threads(long_enough, "n4m_encode_fixed_text");
+    sweep_one_call(long_enough, 1000, "n4m_preflight_pairwise");
+    sweep_one_call(long_enough, 1000, "n4m_encode_fixed_text");
     EQUAL(0, resources_held());
     return 0;
 }

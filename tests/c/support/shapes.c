@@ -20,6 +20,8 @@ const Shape SHAPES[] = {
     {0},
 };
 
+const Shape NEEDS_AUCTION = {"needs an auction", 16000, .clusters = 1600};
+
 Sample sample_create(Shape shape) {
     Sample s = {shape.n,
                 {allocate(shape.n, sizeof(int64_t)), allocate(shape.n, sizeof(int64_t))},

@@ -22,6 +22,9 @@ typedef struct {
 /* Long enough for threads. Ends in a NULL name. */
 extern const Shape SHAPES[];
 
+/* Unrelated clusters, whose fractional weights have too few ties for the other matching steps. */
+extern const Shape NEEDS_AUCTION;
+
 typedef struct {
     int64_t n;
     int64_t *labels[2], *counts; /* counts are small, and some are 0 */
