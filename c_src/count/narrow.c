@@ -75,7 +75,7 @@ bool nm_suits_cube(const Narrow* reference, const Narrow predicted[2], int64_t n
     if (MAX(reference->length, MAX(predicted[0].length, predicted[1].length)) > UINT8_MAX)
         return false;
     int64_t slots = reference->length * predicted[0].length * predicted[1].length;
-    return slots <= MIN(MAX_CUBE, n / 2);
+    return slots <= MIN(MAX_CUBE, n);
 }
 
 /* At most UINT16_MAX items. */
