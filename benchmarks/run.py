@@ -27,6 +27,7 @@ if __name__ == "__main__":
     parser.add_argument(
         "suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)}; by default all"
     )
-    for name in parser.parse_args().suites or SUITES:
+    # Dask must come last: starting a cluster sets OMP_NUM_THREADS=1 in this process.
+    for name in sorted(parser.parse_args().suites or SUITES, key=list(SUITES).index):
         print(f"\n## {name}")
         SUITES[name]()
