@@ -7,12 +7,21 @@
 
 #include "count/hash.h"
 
-#define ROUNDER 0x1.8p52
-
 SPECIALISED uint64_t bits_of(double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     return bits;
+}
+
+/* Few instruction sets convert vectors to int64, but an addition does it. Returns 0 only if the
+ * value is a whole number between -2^51 and 2^51. */
+SPECIALISED uint64_t convert_small(double value, int64_t* out) {
+    const double rounder = 0x1.8p52;
+    double shifted = value + rounder;
+    uint64_t label = bits_of(shifted) - bits_of(rounder);
+    *out = (int64_t)label;
+    uint64_t too_large = (label + (UINT64_C(1) << 51)) >> 52;
+    return too_large | bits_of(shifted - rounder - value) << 1;
 }
 
 /* Bit i of the result is flags[i], each of the 64 being 0 or 1. */

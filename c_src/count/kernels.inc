@@ -54,17 +54,9 @@ INTEGER_KERNELS(flag, uint8_t, uint32_t, uint8_t, AS_BOOL)
 #define FLOAT_KERNEL(name, Type)                                                                   \
     TARGET static bool NAME(from_##name)(const void* data, int count, int64_t* restrict out) {     \
         const Type* restrict values = data;                                                        \
-        /* Few instruction sets convert vectors to int64, but adding ROUNDER does it below 2^51.   \
-         */                                                                                        \
-        uint64_t wrong = 0;                                                                        \
-        for (int i = 0; i < count; i++) {                                                          \
-            double shifted = values[i] + ROUNDER;                                                  \
-            uint64_t label = bits_of(shifted) - bits_of(ROUNDER);                                  \
-            wrong |= (label + (UINT64_C(1) << 51)) >> 52 | bits_of(shifted - ROUNDER - values[i])  \
-                                                               << 1;                               \
-            out[i] = (int64_t)label;                                                               \
-        }                                                                                          \
-        if (!wrong && FLT_EVAL_METHOD != 2) return true; /* x87 would not round */                 \
+        uint64_t wrong = FLT_EVAL_METHOD == 2; /* x87 would not round */                           \
+        for (int i = 0; i < count; i++) wrong |= convert_small(values[i], &out[i]);                \
+        if (!wrong) return true;                                                                   \
         int64_t inexact = 0;                                                                       \
         for (int i = 0; i < count; i++) {                                                          \
             double value = values[i];                                                              \
