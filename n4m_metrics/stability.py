@@ -195,18 +195,18 @@ def _fit(estimator: Any, X: Any, rows: Array | None) -> Any:
         )
         if is_instance(X, "scipy.sparse", "sparray", "spmatrix"):
             X = X.tocsr()
-        table = getattr(X, "iloc", X)
         if isinstance(X, (list, tuple)):
             X = [[X[i][j] for j in rows] if is_square else X[i] for i in rows]
         else:
-            X = getattr(table[rows], "iloc", table[rows])[:, rows] if is_square else table[rows]
+            X = getattr(X, "iloc", X)[rows]
+            if is_square:
+                X = getattr(X, "iloc", X)[:, rows]
     elif isinstance(X, np.ndarray):
         X = X.copy()  # some estimators overwrite their input, which the resamples still need
     return own.fit_predict(X) if hasattr(own, "fit_predict") else own(X)
 
 
-def _subsamples(n: int, groups: Any, fraction: float, seeds: Array) -> Iterator[Array]:
-    group = np.arange(n) if groups is None else listed(_read_labeling(groups, "groups", n)[:2])[0]
+def _subsamples(group: Array, fraction: float, seeds: Array) -> Iterator[Array]:
     present = np.unique(group)
     for seed in seeds:
         chosen = np.random.default_rng(seed).choice(
@@ -280,12 +280,11 @@ def cluster_stability(
         raise ValueError(f"fraction must be above 0 and at most 1, not {fraction!r}")
     parse_roles(noise, drop, "error")
     n = X.shape[0] if hasattr(X, "shape") else len(X)
-    if groups is not None:
-        groups = _read_labeling(groups, "groups", n)
+    group = np.arange(n) if groups is None else listed(_read_labeling(groups, "groups", n)[:2])[0]
     seeds = np.random.default_rng(random_state).integers(2**63, size=n_resamples)
 
     full = _read_labeling(_fit(estimator, X, None), "the estimator's result", n)
-    subsamples = _subsamples(n, groups, fraction, seeds)
+    subsamples = _subsamples(group, fraction, seeds)
     if n_jobs in (None, 1):
         fits: Iterable[Any] = (_fit(estimator, X, rows) for rows in subsamples)
     else:
@@ -294,9 +293,7 @@ def cluster_stability(
         fits = Parallel(n_jobs, return_as="generator")(
             delayed(_fit)(estimator, X, rows) for rows in subsamples
         )
-    rows = _subsamples(
-        n, groups, fraction, seeds
-    )  # drawn again, so that they are never all in memory
+    rows = _subsamples(group, fraction, seeds)  # drawn again, so they are never all in memory
     return stability_from_labels(
         full, _with_progress(fits, n_resamples), rows, noise=noise, drop=drop
     )
