@@ -8,7 +8,7 @@ import numpy as np
 
 from ._counts import Counts
 from ._labels.roles import SIDES, Roles, parse_roles
-from ._labels.vocabulary import INTEGERS, MISSING, Integers, Listed, Vocabulary, to_list
+from ._labels.vocabulary import MISSING, Integers, Listed, Vocabulary, to_list
 from ._native import DTYPES
 
 VERSION = 1
@@ -62,7 +62,7 @@ def _vocabulary(stored: Any, keys: Any) -> Vocabulary:
         dtype = np.dtype(stored)
         if dtype not in DTYPES:
             raise ValueError(f"its labels cannot be of type {stored}")
-        vocabulary = INTEGERS.get(dtype) or Integers(dtype)
+        vocabulary = Integers(dtype)
         if (vocabulary.decode(keys).astype(np.int64) != keys).any():
             raise ValueError(f"its labels do not fit {stored}")
         return vocabulary

@@ -279,9 +279,8 @@ class Comparison:
     def __iadd__(self, other: "Comparison") -> Self:
         if not isinstance(other, Comparison):
             return NotImplemented
-        counts, roles = (
-            other._snapshot()
-        )  # one lock at a time, so a += b and b += a cannot deadlock
+        # One lock at a time, so a += b and b += a cannot deadlock.
+        counts, roles = other._snapshot()
         with self._lock:
             if self._roles is None:
                 self._counts, self._roles = counts, roles

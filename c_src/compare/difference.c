@@ -61,8 +61,8 @@ static double add_changes(Job* job, const Group* groups, int64_t count, int whic
         int64_t row_size = table->axis[ROW].size[row], col_size = table->axis[COL].size[col],
                 cell = 1;
         if (row_size && col_size) {
-            row_start =
-                nm_table_seek(table, row_start, row, 0); /* the groups are in order of row */
+            /* The groups are in order of row. */
+            row_start = nm_table_seek(table, row_start, row, 0);
             cell = table->cells[nm_table_seek(table, row_start, row, col)].count;
         }
         double without =

@@ -143,6 +143,7 @@ static bool solve_pruned(Solver* s) {
     int64_t* cutoff = nm_scratch(s->job, &s->scratch, s->rows, sizeof *cutoff);
     Cell* cells = nm_scratch(s->job, &s->scratch, most + s->cols, sizeof(Cell));
     if (!cells) return false;
+    /* Keep half a row's price and more, but not the cells of one item, which are most of them. */
     for (int32_t row = 0; row < s->rows; row++)
         cutoff[row] = s->price[row] == 2 ? 1 : (s->price[row] - 1) / 2;
     bool solved = false;
