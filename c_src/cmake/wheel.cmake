@@ -6,7 +6,11 @@ install(TARGETS n4m_metrics LIBRARY DESTINATION n4m_metrics/lib RUNTIME DESTINAT
 install(DIRECTORY ${root}/include/ DESTINATION n4m_metrics/include)
 
 find_package(Python REQUIRED COMPONENTS Interpreter)
-set(headers ${root}/include/n4m/n4m.h ${root}/include/n4m/metrics.h)
+# The other headers use the types of these two.
+set(first_headers ${root}/include/n4m/n4m.h ${root}/include/n4m/metrics.h)
+file(GLOB headers CONFIGURE_DEPENDS ${root}/include/n4m/*.h)
+list(PREPEND headers ${first_headers})
+list(REMOVE_DUPLICATES headers)
 set(generator ${CMAKE_CURRENT_LIST_DIR}/generate_ffi.py)
 add_custom_command(OUTPUT _ffi.py DEPENDS ${generator} ${headers}
   COMMAND Python::Interpreter ${generator} _ffi.py $<TARGET_FILE_NAME:n4m_metrics> ${headers})
