@@ -9,7 +9,7 @@ CORE := $(call files,$(ROOT)/c_src $(ROOT)/include common)
 
 # $(call stage_core,FOLDER): the C sources, as common/build.sh expects them.
 stage_core = mkdir -p $(1) && cp -R common/. $(ROOT)/c_src $(ROOT)/include $(1) && \
-  rm -r $(1)/c_src/cmake $(1)/c_src/CMakeLists.txt
+  rm -rf $(addprefix $(1)/c_src/,CMakeLists.txt cmake python)
 # $(call stage,BINDING): a copy of a source package, with the C sources inside it.
 stage = rm -rf $(OUT)/$(1) && $(call stage_core,$(OUT)/$(1)/src/core) && cp -R $(1)/. $(OUT)/$(1)
 # $(call fill_in,TEMPLATE,FOLDER)

@@ -9,7 +9,7 @@ PYTHON ?= python3
 # $(call prints,LANGUAGE,COMMAND): the command succeeds, and prints the example's expected.txt.
 prints = $(2) > $(OUT)/$(1).txt && diff $(EXAMPLES)/$(1)/expected.txt $(OUT)/$(1).txt
 
-EXAMPLE_TESTS := test-headers test-c test-cpp test-rust test-ctypes
+EXAMPLE_TESTS := test-symbols test-headers test-c test-cpp test-rust test-ctypes
 .PHONY: test-examples $(EXAMPLE_TESTS)
 
 test-examples: $(EXAMPLE_TESTS)
@@ -19,6 +19,11 @@ $(PC_FILE): $(CORE)
 	+cmake --build $(OUT)/cmake
 	rm -rf $(PREFIX_DIR) && cmake --install $(OUT)/cmake --prefix $(PREFIX_DIR)
 	touch $@
+
+# The C tests check a development build, which may assert. This is the library as it is released.
+test-symbols: $(PC_FILE)
+	cmake -DNM=nm -DLIBRARY=$(PREFIX_DIR)/lib/libn4m_metrics.so -DHEADERS=$(ROOT)/include/n4m \
+	  -P $(ROOT)/tests/c/test_symbols.cmake
 
 test-headers: $(PC_FILE)
 	for header in $(PREFIX_DIR)/include/n4m_metrics/n4m/*.h; do \

@@ -3,7 +3,7 @@ file(STRINGS api/version.c version REGEX "^#define VERSION ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
 project(n4m_metrics VERSION ${version} LANGUAGES C)
 
-option(N4M_METRICS_DEVELOPMENT "Build the C tests, and treat warnings as errors" OFF)
+option(N4M_METRICS_DEVELOPMENT "Build the C tests, assert invariants, make warnings errors" OFF)
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release)
 endif()
@@ -24,6 +24,12 @@ else()
   if(N4M_METRICS_DEVELOPMENT)
     add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wstrict-prototypes -Werror)
   endif()
+endif()
+
+if(N4M_METRICS_DEVELOPMENT)
+  add_compile_definitions(N4M_METRICS_DEVELOPMENT)
+  # An optimised build defines NDEBUG, which would turn assert() off.
+  add_compile_options(-UNDEBUG)
 endif()
 
 set(system_libraries "")

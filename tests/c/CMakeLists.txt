@@ -14,7 +14,7 @@ if(N4M_METRICS_FUZZ)
   return()
 endif()
 
-# Each test_*.c is a program of its own.
+# Each test_*.c is a program of its own. One that cannot run on this machine exits with 77.
 add_custom_target(c_tests)
 function(add_tests pattern)
   file(GLOB programs CONFIGURE_DEPENDS ${pattern})
@@ -24,6 +24,7 @@ function(add_tests pattern)
     target_link_libraries(${name} test_support ${ARGN})
     add_dependencies(c_tests ${name})
     add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
   endforeach()
 endfunction()
 
@@ -31,6 +32,12 @@ add_tests(test_*.c n4m_metrics)
 if(CMAKE_C_FLAGS MATCHES "sanitize=thread")
   set_tests_properties(test_changing_input PROPERTIES DISABLED ON) # it races on purpose
 endif()
+
+# The static library, with the headers that are not installed.
+add_library(internals INTERFACE)
+target_include_directories(internals INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(internals INTERFACE n4m_metrics_static)
+add_tests(internal/test_*.c internals)
 
 # These need the GNU linker's --wrap, and ELF symbols.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
@@ -42,6 +49,6 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_tests(faults/test_*.c faults n4m_metrics_static)
 
   add_test(NAME test_symbols COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
-    -DLIBRARY=$<TARGET_FILE:n4m_metrics> -DHEADERS=${root}/include/n4m
+    -DLIBRARY=$<TARGET_FILE:n4m_metrics> -DHEADERS=${root}/include/n4m -DASSERTS=ON
     -P ${CMAKE_CURRENT_SOURCE_DIR}/test_symbols.cmake)
 endif()

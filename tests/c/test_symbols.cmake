@@ -1,5 +1,6 @@
 # The library exports what the headers declare, and imports nothing that ends or prints.
-# Run with -DNM=<nm> -DLIBRARY=<shared library> -DHEADERS=<folder>.
+# Run with -DNM=<nm> -DLIBRARY=<shared library> -DHEADERS=<folder>, and for a development build
+# -DASSERTS=ON, which allows the one import that assert() needs.
 cmake_minimum_required(VERSION 3.20)
 
 function(read_symbols variable which)
@@ -36,6 +37,9 @@ require_none("Declared but not exported" ${missing})
 list(REMOVE_ITEM exported ${declared})
 require_none("Exported but not declared" ${exported})
 
+if(ASSERTS)
+  list(REMOVE_ITEM imported __assert_fail)
+endif()
 set(ending "abort|(quick_)?exit|Exit|assert.*|raise|kill|v?errx?|error")
 set(printing "v?[fd]?w?printf|f?putw?[cs]|putchar|f?write|perror|v?warnx?|syslog|stdout|stderr")
 list(FILTER imported INCLUDE REGEX "^_*(${ending}|${printing})(_chk|_unlocked)?$")
