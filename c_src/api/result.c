@@ -10,20 +10,41 @@ typedef struct {
     double scalar;
 } ResultEntry;
 
+/* Most results fit in this many, and so take one allocation. */
+enum { FIRST_CAPACITY = 8 };
+
 struct n4m_method_result_s {
-    int32_t count;
-    ResultEntry entries[MEASURE_COUNT]; /* no result has more */
+    int32_t count, capacity;
+    ResultEntry* entries; /* sorted by name; `first_entries` until they outgrow it */
+    ResultEntry first_entries[FIRST_CAPACITY];
 };
 
 n4m_method_result_t* nm_result_start(Job* job, n4m_method_result_t** result) {
     if (result) *result = NULL;
     require(job, result != NULL, "result");
     n4m_method_result_t* built = nm_allocate(job, 1, sizeof *built);
-    if (built) built->count = 0;
+    if (!built) return NULL;
+    built->count = 0;
+    built->capacity = FIRST_CAPACITY;
+    built->entries = built->first_entries;
     return built;
 }
 
+static void free_entries(n4m_method_result_t* result) {
+    if (result->entries != result->first_entries) nm_free(result->entries);
+}
+
+static void grow(Job* job, n4m_method_result_t* built) {
+    ResultEntry* larger = nm_allocate(job, 2 * (int64_t)built->capacity, sizeof *larger);
+    if (!larger) return;
+    memcpy(larger, built->entries, (size_t)built->count * sizeof *larger);
+    free_entries(built);
+    built->entries = larger;
+    built->capacity *= 2;
+}
+
 static void* add(Job* job, n4m_method_result_t* built, ResultEntry entry) {
+    if (!job->status && built->count == built->capacity) grow(job, built);
     if (job->status) {
         nm_free(entry.data);
         return NULL;
@@ -79,7 +100,9 @@ void nm_result_interval(Job* job, n4m_method_result_t* built, Interval interval)
 }
 
 static void destroy(n4m_method_result_t* result) {
-    for (int32_t i = 0; result && i < result->count; i++) nm_free(result->entries[i].data);
+    if (!result) return;
+    for (int32_t i = 0; i < result->count; i++) nm_free(result->entries[i].data);
+    free_entries(result);
     nm_free(result);
 }
 

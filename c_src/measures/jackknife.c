@@ -12,7 +12,7 @@ static const double MAX_JACKKNIFE_ITEMS = 1e13;
 
 void nm_check_interval_request(Job* job, const Measure* measure, double level) {
     if (job->status) return;
-    if (!measure->of_pairs)
+    if (measure->needs != N4M_NEEDS_PAIRS)
         nm_fail(job, N4M_ERR_UNSUPPORTED,
                 "%s has no interval, since only the pair-counting measures get a reliable one; "
                 "use adjusted_rand_index, pair_f1 or another of those",
@@ -124,9 +124,7 @@ Interval nm_interval(Scoring* s, const Measure* measure, double level) {
     double lean = reach * reach * (1 - 2 * share) / (4 * fmax(share * (1 - share), reach / 2));
     interval.low += lean;
     interval.high += lean;
-    bool may_be_negative = measure == &nm_measures[MEASURE_adjusted_rand_index] ||
-                           measure == &nm_measures[MEASURE_adjusted_fowlkes_mallows];
-    if (!may_be_negative) interval.low = fmax(interval.low, 0);
-    interval.high = fmin(interval.high, 1);
+    interval.low = fmax(interval.low, measure->lowest);
+    interval.high = fmin(interval.high, measure->highest);
     return interval;
 }

@@ -4,9 +4,15 @@
 #include <math.h>
 #include <string.h>
 
-#define PAIR_ENTRY(name, symmetric) {#name, symmetric, nm_##name, NULL},
-#define TABLE_ENTRY(name, symmetric) {#name, symmetric, NULL, nm_##name},
-const Measure nm_measures[MEASURE_COUNT] = {PAIR_MEASURES(PAIR_ENTRY) TABLE_MEASURES(TABLE_ENTRY)};
+enum { ONE_SIDED, SYMMETRIC, FOLLOWS_TIES };
+
+#define DESCRIPTION(name, lowest, highest, direction, needs, traits)                               \
+    #name, lowest, highest, N4M_DIRECTION_##direction, N4M_NEEDS_##needs, (traits) == SYMMETRIC,   \
+        (traits) == FOLLOWS_TIES
+#define ROW_OF_PAIRS(name, ...) {DESCRIPTION(name, __VA_ARGS__), .of_pairs = nm_##name},
+#define ROW_OF_SCORING(name, ...) {DESCRIPTION(name, __VA_ARGS__), .of_table = nm_##name},
+const Measure nm_measures[MEASURE_COUNT] = {MEASURES_OF_PAIRS(ROW_OF_PAIRS)
+                                                MEASURES_OF_SCORING(ROW_OF_SCORING)};
 
 enum { LONGEST_NAME = 60 };
 

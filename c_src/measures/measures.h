@@ -2,58 +2,72 @@
 #ifndef NM_MEASURES_H
 #define NM_MEASURES_H
 
+#include <n4m/metrics.h>
+
 #include "measures/scoring.h"
 
-/* X(name, symmetric). Each is defined by a function nm_<name>, for a table with n > 0. */
+/* X(name, lowest, highest, direction, needs, traits), the fields of n4m_measure_info_t. Each is
+ * defined by a function nm_<name>, for a table with n > 0. Programs may have stored an index, so a
+ * new measure goes last. */
 
 /* These take a `const Pairs*`, which is what lets the jackknife give them intervals. */
-#define PAIR_MEASURES(X)                                                                           \
-    X(rand_index, true)                                                                            \
-    X(adjusted_rand_index, true)                                                                   \
-    X(fowlkes_mallows, true)                                                                       \
-    X(adjusted_fowlkes_mallows, true)                                                              \
-    X(pair_precision, false)                                                                       \
-    X(pair_recall, false)                                                                          \
-    X(pair_f1, true)                                                                               \
-    X(pair_jaccard, true)
+#define MEASURES_OF_PAIRS(X)                                                                       \
+    X(rand_index, 0, 1, HIGHER, PAIRS, SYMMETRIC)                                                  \
+    X(adjusted_rand_index, -0.5, 1, HIGHER, PAIRS, SYMMETRIC)                                      \
+    X(fowlkes_mallows, 0, 1, HIGHER, PAIRS, SYMMETRIC)                                             \
+    X(adjusted_fowlkes_mallows, -INFINITY, 1, HIGHER, PAIRS, SYMMETRIC)                            \
+    X(pair_precision, 0, 1, HIGHER, PAIRS, ONE_SIDED)                                              \
+    X(pair_recall, 0, 1, HIGHER, PAIRS, ONE_SIDED)                                                 \
+    X(pair_f1, 0, 1, HIGHER, PAIRS, SYMMETRIC)                                                     \
+    X(pair_jaccard, 0, 1, HIGHER, PAIRS, SYMMETRIC)
 
 /* These take a `Scoring*`. */
-#define TABLE_MEASURES(X)                                                                          \
-    X(entropy_reference, false)                                                                    \
-    X(entropy_predicted, false)                                                                    \
-    X(joint_entropy, true)                                                                         \
-    X(mutual_info, true)                                                                           \
-    X(normalized_mutual_info, true)                                                                \
-    X(adjusted_mutual_info, true)                                                                  \
-    X(homogeneity, false)                                                                          \
-    X(completeness, false)                                                                         \
-    X(v_measure, false)                                                                            \
-    X(vi_split, false)                                                                             \
-    X(vi_merge, false)                                                                             \
-    X(variation_of_information, true)                                                              \
-    X(purity, false)                                                                               \
-    X(inverse_purity, false)                                                                       \
-    X(split_join_distance, true)                                                                   \
-    X(bcubed_precision, false)                                                                     \
-    X(bcubed_recall, false)                                                                        \
-    X(bcubed_f1, true)                                                                             \
-    X(element_centric_similarity, true)                                                            \
-    X(clustering_accuracy, true)                                                                   \
-    X(normalized_pivoted_accuracy, true)                                                           \
-    X(normalized_clustering_accuracy, false)                                                       \
-    X(pair_sets_index, true)
+#define MEASURES_OF_SCORING(X)                                                                     \
+    X(entropy_reference, 0, INFINITY, NEITHER, ENTROPIES, ONE_SIDED)                               \
+    X(entropy_predicted, 0, INFINITY, NEITHER, ENTROPIES, ONE_SIDED)                               \
+    X(joint_entropy, 0, INFINITY, NEITHER, ENTROPIES, SYMMETRIC)                                   \
+    X(mutual_info, 0, INFINITY, HIGHER, ENTROPIES, SYMMETRIC)                                      \
+    X(normalized_mutual_info, 0, 1, HIGHER, ENTROPIES, SYMMETRIC)                                  \
+    X(adjusted_mutual_info, -INFINITY, 1, HIGHER, TALLIES, SYMMETRIC)                              \
+    X(homogeneity, 0, 1, HIGHER, ENTROPIES, ONE_SIDED)                                             \
+    X(completeness, 0, 1, HIGHER, ENTROPIES, ONE_SIDED)                                            \
+    X(v_measure, 0, 1, HIGHER, ENTROPIES, ONE_SIDED)                                               \
+    X(vi_split, 0, INFINITY, LOWER, ENTROPIES, ONE_SIDED)                                          \
+    X(vi_merge, 0, INFINITY, LOWER, ENTROPIES, ONE_SIDED)                                          \
+    X(variation_of_information, 0, INFINITY, LOWER, ENTROPIES, SYMMETRIC)                          \
+    X(purity, 0, 1, HIGHER, OVERLAPS, ONE_SIDED)                                                   \
+    X(inverse_purity, 0, 1, HIGHER, OVERLAPS, ONE_SIDED)                                           \
+    X(split_join_distance, 0, INFINITY, LOWER, OVERLAPS, SYMMETRIC)                                \
+    X(bcubed_precision, 0, 1, HIGHER, OVERLAPS, ONE_SIDED)                                         \
+    X(bcubed_recall, 0, 1, HIGHER, OVERLAPS, ONE_SIDED)                                            \
+    X(bcubed_f1, 0, 1, HIGHER, OVERLAPS, SYMMETRIC)                                                \
+    X(element_centric_similarity, 0, 1, HIGHER, CELLS, SYMMETRIC)                                  \
+    X(clustering_accuracy, 0, 1, HIGHER, MATCHING, SYMMETRIC)                                      \
+    X(normalized_pivoted_accuracy, 0, 1, HIGHER, MATCHING, SYMMETRIC)                              \
+    X(normalized_clustering_accuracy, -1, 1, HIGHER, MATCHING, ONE_SIDED)                          \
+    X(pair_sets_index, 0, 1, HIGHER, MATCHING, SYMMETRIC)
 
-#define DECLARE_PAIR_MEASURE(name, symmetric) double nm_##name(const Pairs* pairs);
-#define DECLARE_TABLE_MEASURE(name, symmetric) double nm_##name(Scoring* scoring);
-PAIR_MEASURES(DECLARE_PAIR_MEASURE)
-TABLE_MEASURES(DECLARE_TABLE_MEASURE)
+#define ALL_MEASURES(X) MEASURES_OF_PAIRS(X) MEASURES_OF_SCORING(X)
 
-#define MEASURE_INDEX(name, symmetric) MEASURE_##name,
-enum { PAIR_MEASURES(MEASURE_INDEX) TABLE_MEASURES(MEASURE_INDEX) MEASURE_COUNT };
+#define DECLARE_MEASURE_OF_PAIRS(name, ...) double nm_##name(const Pairs* pairs);
+#define DECLARE_MEASURE_OF_SCORING(name, ...) double nm_##name(Scoring* scoring);
+MEASURES_OF_PAIRS(DECLARE_MEASURE_OF_PAIRS)
+MEASURES_OF_SCORING(DECLARE_MEASURE_OF_SCORING)
+
+#define MEASURE_INDEX(name, ...) MEASURE_##name,
+enum { ALL_MEASURES(MEASURE_INDEX) MEASURE_COUNT };
+
+/* For api/config.c. */
+#define QUOTED_NAME(name, ...) #name,
+#define PAIR_MEASURES(X) ALL_MEASURES(QUOTED_NAME)
+#define TABLE_MEASURES(X)
 
 typedef struct {
     const char* name;
-    bool symmetric;
+    double lowest, highest;
+    n4m_direction_t direction;
+    n4m_needs_t needs;
+    bool symmetric, depends_on_label_order;
     double (*of_pairs)(const Pairs* pairs);
     double (*of_table)(Scoring* scoring);
 } Measure;

@@ -27,6 +27,34 @@ N4M_API const char* n4m_measure_name(int32_t index);
 /* INVALID_ARGUMENT for an unknown name, with a message that suggests the nearest one. */
 N4M_API n4m_status_t n4m_measure_find(n4m_context_t* ctx, const char* name, int32_t* index);
 
+typedef enum n4m_direction_t {
+    N4M_DIRECTION_LOWER = -1,  /* a distance: lower is better */
+    N4M_DIRECTION_NEITHER = 0, /* a description, as an entropy is */
+    N4M_DIRECTION_HIGHER = 1
+} n4m_direction_t;
+
+/* The dearest thing that a measure's formula reads. Each is a bit, so that they combine into sets.
+ */
+typedef enum n4m_needs_t {
+    N4M_NEEDS_PAIRS = 1,     /* how many pairs of items are together on each side and on both */
+    N4M_NEEDS_ENTROPIES = 2, /* of each side and of the cells */
+    N4M_NEEDS_TALLIES = 4,   /* how often each cluster size occurs */
+    N4M_NEEDS_OVERLAPS = 8,  /* each cluster's largest cell, or the sum of its cells' squares */
+    N4M_NEEDS_CELLS = 16,    /* each cell beside the sizes of both its clusters */
+    N4M_NEEDS_MATCHING = 32  /* a best one-to-one matching of the clusters */
+} n4m_needs_t;
+
+typedef struct n4m_measure_info_t {
+    double lowest, highest;         /* infinite where no bound holds for every table */
+    int32_t direction;              /* an n4m_direction_t */
+    int32_t needs;                  /* an n4m_needs_t */
+    int32_t is_symmetric;           /* 1 if swapping the sides changes nothing */
+    int32_t depends_on_label_order; /* 1 if it follows n4m_preflight_matching through ties */
+} n4m_measure_info_t;
+
+/* INVALID_ARGUMENT for an index out of range. */
+N4M_API n4m_status_t n4m_measure_info(int32_t index, n4m_measure_info_t* info);
+
 /* ---- One score in one call ---- */
 
 /* In these three, every value is an ordinary label, -1 too. No pointer may be NULL, even at

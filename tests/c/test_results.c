@@ -72,8 +72,17 @@ static void test_measure_list(const n4m_method_result_t* scores) {
     for (int32_t i = 0, index; i < n4m_measure_count(); i++) {
         OK(n4m_measure_find(ctx, n4m_measure_name(i), &index));
         EQUAL(i, index);
-        OK(get(scores, n4m_measure_name(i), N4M_RESULT_SCALAR, ALL));
+        n4m_measure_info_t info;
+        OK(n4m_measure_info(i, &info));
+        double perfect = scalar_of(scores, n4m_measure_name(i));
+        CHECK(info.lowest <= perfect && perfect <= info.highest);
+        if (info.direction == N4M_DIRECTION_LOWER) CHECK(perfect == info.lowest);
+        if (info.highest == 1) CHECK(perfect == 1 && info.direction == N4M_DIRECTION_HIGHER);
     }
+    n4m_measure_info_t unused;
+    INVALID(n4m_measure_info(-1, &unused));
+    INVALID(n4m_measure_info(n4m_measure_count(), &unused));
+    NULL_REFUSED(n4m_measure_info(0, NULL));
     CHECK(!n4m_measure_name(-1) && !n4m_measure_name(n4m_measure_count()));
 }
 
