@@ -16,8 +16,15 @@ struct n4m_context_s {
     char error[MESSAGE_SIZE];
 };
 
+/* Labels as the caller listed them. The same block goes on to hold their LabelSet. */
+typedef struct {
+    int32_t count;
+    int64_t* labels;
+} LabelList;
+
 struct n4m_config_s {
     Options options;
+    LabelList noise[2], drop[2];
     int32_t measure_count;
     const char* measures[MEASURE_COUNT];
 };

@@ -38,29 +38,35 @@ static double mutual_by_cell(Scoring* scoring, double lower_entropy) {
 }
 
 static Precise mutual(Scoring* scoring, const Information* h) {
-    const Table* table = scoring->table;
-    int64_t cells = nm_distinct_cells(table);
     for (int side = ROW; side <= COL; side++)
-        if (cells == table->axis[side].clusters) return h->side[!side]; /* it refines the other */
+        if (scoring->cells == scoring->clusters[side])
+            return h->side[!side]; /* it refines the other */
 
     Precise lower = lower_of(h->side), found = minus(h->side[ROW], minus(h->joint, h->side[COL]));
     /* That is off by under 2^-56 of the joint entropy, which must be small beside the lower one. */
-    if (h->joint.high > 4096 * lower.high || found.high < 1e-9 * h->joint.high)
-        found = (Precise){fmax(mutual_by_cell(scoring, lower.high), 0), 0};
+    if (h->joint.high > 4096 * lower.high || found.high < 1e-9 * h->joint.high) {
+        scoring->lacked_cells = !scoring->table;
+        double nats = scoring->table ? mutual_by_cell(scoring, lower.high) : found.high;
+        found = (Precise){fmax(nats, 0), 0};
+    }
     return found.high < lower.high ? found : lower;
 }
 
-const Information* nm_information(Scoring* scoring) {
+void nm_supply_entropies(Scoring* scoring, Precise of_rows, Precise of_cols, Precise joint) {
     Information* h = &scoring->information;
+    *h = (Information){.side = {of_rows, of_cols}, .joint = joint};
+    if (!scoring->job->status) h->mutual = mutual(scoring, h);
+    scoring->has_information = true;
+}
+
+const Information* nm_information(Scoring* scoring) {
     if (!scoring->has_information) {
-        int64_t n = scoring->table->n;
-        for (int side = ROW; side <= COL; side++)
-            h->side[side] = entropy(nm_tally_sizes(scoring, side), n);
-        h->joint = entropy(nm_tally_cells(scoring), n);
-        if (!scoring->job->status) h->mutual = mutual(scoring, h);
-        scoring->has_information = true;
+        Precise of_rows = entropy(nm_tally_sizes(scoring, ROW), scoring->n);
+        Precise of_cols = entropy(nm_tally_sizes(scoring, COL), scoring->n);
+        nm_supply_entropies(scoring, of_rows, of_cols,
+                            entropy(nm_tally_cells(scoring), scoring->n));
     }
-    return h;
+    return &scoring->information;
 }
 
 double nm_entropy_reference(Scoring* s) {

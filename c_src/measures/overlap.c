@@ -19,13 +19,13 @@ static int64_t majority(Scoring* s, int side) {
     return s->majority[side] = total;
 }
 
-double nm_purity(Scoring* s) { return (double)majority(s, COL) / (double)s->table->n; }
+double nm_purity(Scoring* s) { return (double)majority(s, COL) / (double)s->n; }
 
-double nm_inverse_purity(Scoring* s) { return (double)majority(s, ROW) / (double)s->table->n; }
+double nm_inverse_purity(Scoring* s) { return (double)majority(s, ROW) / (double)s->n; }
 
 /* Van Dongen (2000). */
 double nm_split_join_distance(Scoring* s) {
-    return (double)(2 * s->table->n - majority(s, ROW) - majority(s, COL));
+    return (double)(2 * s->n - majority(s, ROW) - majority(s, COL));
 }
 
 /* The mean over items of their cell's share in the larger of their clusters on two sides, which

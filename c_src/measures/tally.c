@@ -11,7 +11,7 @@ SPECIALISED Tally tally(Scoring* scoring, Sizes sizes, int64_t extra_ones) {
     int64_t count = sizes.count;
     /* Lanes keep equal neighbours from waiting on one counter. */
     int64_t small = MIN(count + 2, SMALL), times[SMALL][LANES];
-    int64_t most_large = MIN(count, scoring->table->n / small);
+    int64_t most_large = MIN(count, scoring->n / small);
     Entry* entries =
         nm_scratch(scoring->job, &scoring->scratch, small + 2 * most_large, sizeof(Entry));
     if (!entries) return (Tally){NULL, 0};
@@ -53,5 +53,7 @@ int64_t nm_distinct_cells(const Table* table) {
 
 Tally nm_tally_cells(Scoring* scoring) {
     const Table* table = scoring->table;
-    return tally(scoring, cell_sizes(table), nm_distinct_cells(table) - table->cell_count);
+    if (!scoring->counts.entries)
+        scoring->counts = tally(scoring, cell_sizes(table), scoring->cells - table->cell_count);
+    return scoring->counts;
 }

@@ -5,15 +5,33 @@
 
 #include "support/memory.h"
 
+static int32_t count_below(const LabelSet* set, int64_t label) {
+    int32_t low = 0, high = set->count;
+    while (low < high) {
+        int32_t middle = (low + high) / 2;
+        if (set->labels[middle] < label)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static bool contains(const LabelSet* set, int64_t label) {
-    for (int i = 0; i < set->count; i++)
-        if (set->labels[i] == label) return true;
-    return false;
+    int32_t place = count_below(set, label);
+    return place < set->count && set->labels[place] == label;
+}
+
+LabelSet nm_labels_between(const LabelSet* set, int64_t lowest, int64_t highest) {
+    if (set->count == 0) return *set;
+    int32_t first = count_below(set, lowest);
+    int32_t end = highest == INT64_MAX ? set->count : count_below(set, highest + 1);
+    return (LabelSet){end - first, set->labels + first};
 }
 
 static bool same_labels(const LabelSet* a, const LabelSet* b) {
     return a->count == b->count &&
-           memcmp(a->labels, b->labels, (size_t)a->count * sizeof(int64_t)) == 0;
+           (a->count == 0 || memcmp(a->labels, b->labels, (size_t)a->count * sizeof(int64_t)) == 0);
 }
 
 Role nm_role_of(const Roles* roles, int side, int64_t label) {
@@ -26,9 +44,9 @@ bool nm_roles_are_symmetric(const Roles* roles) {
            same_labels(&roles->drop[ROW], &roles->drop[COL]);
 }
 
-static void check_roles(Job* job, const Roles* roles) {
+void nm_check_roles(Job* job, const Roles* roles) {
     for (int side = ROW; side <= COL; side++)
-        for (int i = 0; i < roles->noise[side].count; i++)
+        for (int i = 0; roles->drop[side].count && i < roles->noise[side].count; i++)
             if (contains(&roles->drop[side], roles->noise[side].labels[i]))
                 nm_fail(job, N4M_ERR_INVALID_ARGUMENT,
                         "the label %" PRId64 " is both noise and dropped; choose one",
@@ -37,9 +55,11 @@ static void check_roles(Job* job, const Roles* roles) {
 
 /* Marks the set's entries unless `role_at` is NULL. Returns how many items they hold. */
 static int64_t mark(const Axis* axis, const LabelSet* set, Role role, uint8_t* role_at) {
+    if (axis->length == 0) return 0;
+    LabelSet near = nm_labels_between(set, axis_label(axis, 0), axis_label(axis, axis->length - 1));
     int64_t items = 0;
-    for (int i = 0; i < set->count; i++) {
-        int64_t entry = nm_axis_find(axis, set->labels[i]);
+    for (int i = 0; i < near.count; i++) {
+        int64_t entry = nm_axis_find(axis, near.labels[i]);
         if (entry < 0) continue;
         items += axis->size[entry];
         if (role_at) role_at[entry] = (uint8_t)role;
@@ -101,8 +121,9 @@ static void copy_labels(Job* job, const Axis* from, Axis* to) {
 }
 
 Table* nm_apply_roles(Job* job, Table* raw, const Roles* roles) {
-    check_roles(job, roles);
+    nm_check_roles(job, roles);
     if (job->status) return NULL;
+    if (roles_are_empty(roles)) return nm_table_retain(raw);
     int64_t extra[2], dropped = 0; /* at most one noise entry per cluster of the other side */
     for (int side = ROW; side <= COL; side++) {
         int64_t noise = mark(&raw->axis[side], &roles->noise[side], ROLE_NOISE, NULL);

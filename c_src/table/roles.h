@@ -6,14 +6,26 @@
 
 typedef enum { ROLE_CLUSTER, ROLE_NOISE, ROLE_DROPPED } Role;
 
+/* Distinct labels in rising order. The config owns them. */
 typedef struct {
     int32_t count;
-    int64_t labels[N4M_MAX_SPECIAL_LABELS];
+    const int64_t* labels;
 } LabelSet;
 
 typedef struct {
     LabelSet noise[2], drop[2];
 } Roles;
+
+static inline bool roles_are_empty(const Roles* roles) {
+    return !(roles->noise[ROW].count | roles->noise[COL].count | roles->drop[ROW].count |
+             roles->drop[COL].count);
+}
+
+/* The set's labels from `lowest` to `highest`. */
+LabelSet nm_labels_between(const LabelSet* set, int64_t lowest, int64_t highest);
+
+/* Fails the job if a label is both noise and dropped. */
+void nm_check_roles(Job* job, const Roles* roles);
 
 Role nm_role_of(const Roles* roles, int side, int64_t label);
 

@@ -171,7 +171,7 @@ N4M_API n4m_status_t n4m_matrix_view_init_strided(n4m_matrix_view_t* view, void*
 
 /* ---- Config: what to score, and how ----
  * A setter gives INVALID_ARGUMENT for a value outside the stated range. An array that a
- * getter returns lasts until the config changes. */
+ * getter returns lasts until the config changes. Calls that copy labels may give OUT_OF_MEMORY. */
 
 typedef struct n4m_config_s n4m_config_t;
 
@@ -184,7 +184,7 @@ typedef enum n4m_average_t {
     N4M_AVERAGE_MAX = 3
 } n4m_average_t;
 
-enum { N4M_MAX_SPECIAL_LABELS = 16 };
+enum { N4M_MAX_SPECIAL_LABELS = 65536 };
 
 N4M_API n4m_status_t n4m_config_create(n4m_config_t** cfg);
 N4M_API n4m_status_t n4m_config_clone(const n4m_config_t* cfg, n4m_config_t** copy);

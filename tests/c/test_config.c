@@ -52,12 +52,12 @@ static void test_options(n4m_config_t* cfg) {
 }
 
 static void test_role(n4m_config_t* cfg, Role role, n4m_side_t side) {
-    int64_t given[N4M_MAX_SPECIAL_LABELS + 1];
+    static int64_t given[N4M_MAX_SPECIAL_LABELS + 1];
     const int64_t* labels;
     int32_t count;
     OK(role.get(cfg, side, &labels, &count));
     EQUAL(0, count);
-    for (int i = 0; i < LENGTH_OF(given); i++) given[i] = INT64_MIN + i;
+    for (int i = 0; i < LENGTH_OF(given); i++) given[i] = INT64_MAX - i;
     OK(role.set(cfg, side, given, N4M_MAX_SPECIAL_LABELS));
     memset(given, 0, sizeof given);
 
@@ -74,7 +74,16 @@ static void test_role(n4m_config_t* cfg, Role role, n4m_side_t side) {
 
     OK(role.get(cfg, side, &labels, &count));
     EQUAL(N4M_MAX_SPECIAL_LABELS, count);
-    for (int i = 0; i < count; i++) EQUAL(INT64_MIN + i, labels[i]);
+    for (int i = 0; i < count; i++) EQUAL(INT64_MAX - i, labels[i]);
+
+    n4m_config_t* copy;
+    OK(n4m_config_clone(cfg, &copy));
+    OK(role.set(cfg, side, labels + 1, 2)); /* the config's own array */
+    OK(role.get(cfg, side, &labels, &count));
+    CHECK(count == 2 && labels[0] == INT64_MAX - 1 && labels[1] == INT64_MAX - 2);
+    OK(role.get(copy, side, &labels, &count));
+    CHECK(count == N4M_MAX_SPECIAL_LABELS && labels[0] == INT64_MAX);
+    n4m_config_destroy(copy);
 }
 
 static void test_null_pointers(n4m_config_t* cfg) {

@@ -54,6 +54,18 @@ static void test_creating_handles(void) {
     CHECK_CREATION_FAILS(table, n4m_contingency_create(&table));
     CHECK_CREATION_FAILS(cfg, n4m_config_create(&cfg));
     CHECK_CREATION_FAILS(cfg, n4m_config_clone(original, &cfg));
+
+    const int64_t noise[] = {7, -1}, *kept;
+    int32_t count;
+    OK(n4m_config_set_noise(original, N4M_SIDE_PREDICTED, noise, 2));
+    fault_arm(ALLOCATION, 0);
+    EQUAL(N4M_ERR_OUT_OF_MEMORY, n4m_config_set_noise(original, N4M_SIDE_PREDICTED, noise, 1));
+    CHECK(fault_disarm(ALLOCATION));
+    OK(n4m_config_get_noise(original, N4M_SIDE_PREDICTED, &kept, &count));
+    CHECK(count == 2 && kept[0] == 7 && kept[1] == -1);
+    fault_arm(ALLOCATION, 1); /* the copy of the labels */
+    EQUAL(N4M_ERR_OUT_OF_MEMORY, n4m_config_clone(original, &cfg));
+    CHECK(fault_disarm(ALLOCATION) && !cfg);
     n4m_config_destroy(original);
 }
 
