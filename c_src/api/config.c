@@ -3,10 +3,9 @@
 #include "api/api.h"
 
 #define MEASURE_NAME(name, ...) #name,
-static const n4m_config_t DEFAULTS = {
-    .options = DEFAULT_OPTIONS,
-    .measure_count = MEASURE_COUNT,
-    .measures = {PAIR_MEASURES(MEASURE_NAME) TABLE_MEASURES(MEASURE_NAME)}};
+static const n4m_config_t DEFAULTS = {.options = DEFAULT_OPTIONS,
+                                      .measure_count = MEASURE_COUNT,
+                                      .measures = {ALL_MEASURES(MEASURE_NAME)}};
 
 const n4m_config_t* nm_config_or_default(const n4m_config_t* cfg) { return cfg ? cfg : &DEFAULTS; }
 

@@ -60,14 +60,15 @@ static const char* nearest_name(const char* typed) {
 const Measure* nm_find_measure(Job* job, const char* name) {
     if (job->status) return NULL;
     for (int i = 0; i < MEASURE_COUNT; i++)
-        if (strcmp(name, nm_measures[i].name) == 0) return &nm_measures[i];
+        if (name[0] == nm_measures[i].name[0] && strcmp(name, nm_measures[i].name) == 0)
+            return &nm_measures[i];
     nm_fail(job, N4M_ERR_INVALID_ARGUMENT, "unknown measure '%.*s'; did you mean '%s'?",
             LONGEST_NAME, name, nearest_name(name));
     return NULL;
 }
 
 double nm_score(Scoring* scoring, const Measure* measure) {
-    if (scoring->job->status || scoring->table->n == 0) return NAN;
+    if (scoring->job->status || scoring->n == 0) return NAN;
     return measure->of_pairs ? measure->of_pairs(nm_pairs(scoring)) : measure->of_table(scoring);
 }
 
