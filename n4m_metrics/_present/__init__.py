@@ -1,0 +1,1 @@
+"""Results as columns, reports and plots."""
