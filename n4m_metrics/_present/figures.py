@@ -23,7 +23,8 @@ def new_axes(width: float, height: float) -> "Axes":
         from matplotlib import pyplot
     except ImportError as error:
         raise ImportError("plot needs matplotlib, which the extra [plot] installs") from error
-    return pyplot.subplots(figsize=(width, height), layout="constrained")[1]
+    ax: Axes = pyplot.subplots(figsize=(width, height), layout="constrained")[1]
+    return ax
 
 
 def caption(label: object) -> str:
