@@ -49,16 +49,19 @@ def pairings(cells):
             yield ((i, j), *rest)
 
 
+def best_matchings(cells):
+    """Every one-to-one matching with the most items. Noise takes no part."""
+    named = [pair for pair in cells if Singleton not in map(type, pair)]
+    totals = {pairs: sum(cells[pair] for pair in pairs) for pairs in pairings(named)}
+    most = max(totals.values())
+    return [pairs for pairs, total in totals.items() if total == most]
+
+
 def only_best_matching(cells):
-    totals = {pairs: sum(cells[pair] for pair in pairs) for pairs in pairings(list(cells))}
-    best = {
-        frozenset(pair for pair in pairs if Singleton not in map(type, pair))
-        for pairs, total in totals.items()
-        if total == max(totals.values())
-    }
-    if len(best) > 1:
+    best, *others = best_matchings(cells)
+    if others:
         return None
-    pairs = sorted(best.pop(), key=lambda pair: pair[1])
+    pairs = sorted(best, key=lambda pair: pair[1])
     return {side: [pair[s] for pair in pairs] for s, side in enumerate(SIDES)}
 
 
@@ -160,7 +163,40 @@ def matched_scores(cells, a, b, n):
     }
 
 
-def all_scores(cells, options):
+def partner_scores(cells, a, b, pairs):
+    classes = sum(not isinstance(i, Singleton) for i in a)
+
+    def mean(term):
+        return ratio(sum(term(cells[i, j], a[i], b[j]) for i, j in pairs), classes)
+
+    return {
+        "balanced_accuracy": mean(lambda x, row, _column: ratio(x, row)),
+        "matched_f1": mean(lambda x, row, column: ratio(2 * x, row + column)),
+        "matched_iou": mean(lambda x, row, column: ratio(x, row + column - x)),
+    }
+
+
+def undisputed_partner_scores(cells, a, b):
+    """Those on which all the best matchings agree."""
+    first, *others = (partner_scores(cells, a, b, pairs) for pairs in best_matchings(cells))
+    return {
+        name: x
+        for name, x in first.items()
+        if mp.isnan(x) or all(mp.almosteq(x, other[name]) for other in others)
+    }
+
+
+def exact_scores(cells, a, b):
+    whole = sum(x == a[i] == b[j] for (i, j), x in cells.items())
+    return {
+        "exact_precision": ratio(whole, len(b)),
+        "exact_recall": ratio(whole, len(a)),
+        "exact_f1": ratio(2 * whole, len(a) + len(b)),
+    }
+
+
+def all_scores(cells, options, matching=None):
+    """Without a `matching`, a score that depends on how a tie is broken is left out."""
     if not cells:
         return dict.fromkeys(all_scores(Counter({(0, 0): 1}), options))
     a, b, n = Counter(), Counter(), cells.total()
@@ -172,5 +208,11 @@ def all_scores(cells, options):
         | information_scores(cells, a, b, n, options)
         | overlap_scores(cells, a, b, n)
         | matched_scores(cells, a, b, n)
+        | (
+            undisputed_partner_scores(cells, a, b)
+            if matching is None
+            else partner_scores(cells, a, b, matching)
+        )
+        | exact_scores(cells, a, b)
     )
     return {name: None if mp.isnan(x) else float(mp.chop(x, 1e-40)) for name, x in scores.items()}

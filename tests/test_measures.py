@@ -26,7 +26,9 @@ MIRRORED = [
     ("vi_split", "vi_merge"),
     ("purity", "inverse_purity"),
     ("bcubed_precision", "bcubed_recall"),
+    ("exact_precision", "exact_recall"),
 ]
+OF_PARTNERS = ["balanced_accuracy", "matched_f1", "matched_iou"]
 
 
 def run(reference, predicted, options):
@@ -68,6 +70,8 @@ def test_worked_example():
     assert nm.adjusted_rand_index(reference, predicted) == 2 / 17
     assert nm.clustering_accuracy(reference, predicted) == 4 / 6
     assert nm.purity(reference, predicted) == 5 / 6
+    expected = dict(zip(OF_PARTNERS, [2 / 3, 11 / 15, 7 / 12], strict=True))
+    assert_close(bits, expected, 1e-15)
 
 
 def test_cases_that_overflow_elsewhere():
@@ -94,7 +98,10 @@ def test_random_labelings_with_every_option(rng):
         cells = oracle.count_cells(
             list(zip(reference, predicted, strict=True)), options["weights"], options
         )
-        assert_close(run(reference, predicted, options)[1], oracle.all_scores(cells, options))
+        comparison, scores = run(reference, predicted, options)
+        matching = {(i, j) for j, i in comparison.matching().items()}
+        assert matching in map(set, oracle.best_matchings(cells))
+        assert_close(scores, oracle.all_scores(cells, options, matching))
 
 
 @pytest.mark.parametrize("scale", [10**4, 10**9, 10**12, 2**49])
@@ -180,7 +187,8 @@ def test_adjusted_mutual_info_near_all_singletons(singletons, average):
 def test_noise_equals_its_expansion(rng):
     labels = [side - 1 for side in similar(rng, 3000, 12, 0.4)]
     expanded = [np.where(side < 0, 100 + np.arange(3000), side) for side in labels]
-    assert_close(nm.compare(*labels, noise=-1).scores(), nm.compare(*expanded).scores())
+    names = [name for name in nm.MEASURES if name not in OF_PARTNERS]  # they leave noise out
+    assert_close(nm.compare(*labels, noise=-1).scores(), nm.compare(*expanded).scores(names))
 
 
 def test_identical_partitions_score_exactly(rng):
@@ -204,7 +212,8 @@ def test_symmetry_range_renaming_and_order(rng):
         forward, backward = nm.compare(a, b).scores(), nm.compare(b, a).scores()
         for first, second in MIRRORED:
             backward[first], backward[second] = backward[second], backward[first]
-        del backward["normalized_clustering_accuracy"]
+        for name in ("normalized_clustering_accuracy", *OF_PARTNERS):
+            del backward[name]
         assert_close(forward, backward, 1e-14)
         unbounded = ("entropy", "vi_", "variation", "split", "mutual")
         assert all(
@@ -213,7 +222,10 @@ def test_symmetry_range_renaming_and_order(rng):
             if not any(word in name for word in unbounded)
         )
         order, names = rng.permutation(n), rng.integers(-(2**62), 2**62, k)
-        assert_same_bits(nm.compare(a, b), nm.compare(names[a][order], b.astype(str)[order]))
+        renamed = nm.compare(names[a][order], b.astype(str)[order]).scores()
+        assert {name for name in forward if renamed[name] != forward[name]} <= set(OF_PARTNERS)
+        in_order = np.sort(names)[a][order], np.sort(names)[b][order]
+        assert_same_bits(nm.compare(a, b), nm.compare(*in_order))
 
 
 def test_no_items():
@@ -227,6 +239,25 @@ def test_no_items():
         ("ajusted_rand_index", "adjusted_rand_index"),
         ("ARI", "adjusted_rand_index"),
         ("nmi", "normalized_mutual_info"),
+        ("ami", "adjusted_mutual_info"),
+        ("mi", "mutual_info"),
+        ("ri", "rand_index"),
+        ("ACC", "clustering_accuracy"),
+        ("nca", "normalized_clustering_accuracy"),
+        ("fmi", "fowlkes_mallows"),
+        ("vi", "variation_of_information"),
+        ("voi", "variation_of_information"),
+        ("mIoU", "matched_iou"),
+        ("rand_score", "rand_index"),
+        ("adjusted_rand_score", "adjusted_rand_index"),
+        ("mutual_info_score", "mutual_info"),
+        ("normalized_mutual_info_score", "normalized_mutual_info"),
+        ("adjusted_mutual_info_score", "adjusted_mutual_info"),
+        ("fowlkes_mallows_score", "fowlkes_mallows"),
+        ("homogeneity_score", "homogeneity"),
+        ("completeness_score", "completeness"),
+        ("accuracy_score", "clustering_accuracy"),
+        ("balanced_accuracy_score", "balanced_accuracy"),
         ("accuracy", "clustering_accuracy"),
         ("normalised_mutual_info", "normalized_mutual_info"),
         ("v_measure_score", "v_measure"),

@@ -2,7 +2,7 @@
 
 The expected values come from oracle.py, never from the library.
 A score of null is NaN. `noise` and `drop` hold one label, or one for each named side. A case has
-a `matching` where only one is best.
+a `matching` where only one is best. It lacks any score on which its best matchings disagree.
 """
 
 import json

@@ -109,10 +109,15 @@ static void read_clusters(Job* job, Reading* r) {
     int64_t count = nm_count_clusters(r->raw, &r->cfg->options.roles, side);
 #define INTEGERS(name) .name = nm_result_integers(job, r->built, #name, count)
 #define REALS(name) .name = nm_result_matrix(job, r->built, #name, count, 1)
-    ClusterFigures figures = {INTEGERS(label),    INTEGERS(size),     INTEGERS(best),
-                              INTEGERS(overlap),  INTEGERS(parts),    REALS(precision),
-                              REALS(recall),      REALS(f1),          REALS(jaccard),
-                              REALS(max_jaccard), REALS(wrong_pairs), REALS(vi)};
+    ClusterFigures figures = {INTEGERS(label),       INTEGERS(size),
+                              INTEGERS(best),        INTEGERS(overlap),
+                              INTEGERS(parts),       REALS(precision),
+                              REALS(recall),         REALS(f1),
+                              REALS(jaccard),        REALS(max_jaccard),
+                              REALS(wrong_pairs),    REALS(vi),
+                              INTEGERS(matched),     INTEGERS(matched_overlap),
+                              REALS(matched_recall), REALS(matched_iou),
+                              REALS(max_iou)};
     nm_describe_clusters(&r->scoring, r->raw, side, &figures);
 }
 

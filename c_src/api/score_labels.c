@@ -1,4 +1,4 @@
-/* The calls that go from labels to scores with no table handle, and the list of measures. */
+/* The calls that go from labels to scores with no table handle. */
 #include <inttypes.h>
 
 #include "api/result.h"
@@ -6,19 +6,6 @@
 #include "count/count.h"
 
 static const int64_t MAX_JACCARD_CELLS = 100000000;
-
-int32_t n4m_measure_count(void) { return MEASURE_COUNT; }
-
-const char* n4m_measure_name(int32_t index) {
-    return index >= 0 && index < MEASURE_COUNT ? nm_measures[index].name : NULL;
-}
-
-n4m_status_t n4m_measure_find(n4m_context_t* ctx, const char* name, int32_t* index) {
-    START(ctx);
-    const Measure* measure = REQUIRE(name) && REQUIRE(index) ? nm_find_measure(&job, name) : NULL;
-    if (measure) *index = (int32_t)(measure - nm_measures);
-    return nm_finish(ctx, &job);
-}
 
 static void score_rows(Job* job, const Rows* rows, const n4m_config_t* cfg, const Measure* measure,
                        double* score) {

@@ -1,12 +1,13 @@
 #include "measures/clusters.h"
 
 #include "measures/information.h"
+#include "measures/matched.h"
 #include "support/sum.h"
 
 typedef struct {
-    Cell best;
+    Cell best, partner;
     int64_t parts;
-    double max_jaccard;
+    double max_jaccard, max_iou;
     U128 kept_pairs;
     Sum surprise;
 } Cluster;
@@ -36,6 +37,7 @@ static void add_cell(Cluster* cluster, const Table* scored, const Table* raw, in
 
     double jaccard = full_jaccard(raw, cell);
     cluster->max_jaccard = fmax(cluster->max_jaccard, jaccard);
+    cluster->max_iou = fmax(cluster->max_iou, full_jaccard(scored, cell));
     if (cell.count > cluster->best.count ||
         (cell.count == cluster->best.count && jaccard > full_jaccard(raw, cluster->best)))
         cluster->best = cell;
@@ -67,6 +69,10 @@ void nm_describe_clusters(Scoring* s, const Table* raw, int side, const ClusterF
         if (cell.at[side] < axis->length)
             add_cell(&clusters[cell.at[side]], scored, raw, side, cell);
     }
+    const Cell* partners = nm_match_columns(s, N4M_MATCHING_ONE_TO_ONE);
+    if (!partners) return;
+    for (int64_t col = 0; col < scored->axis[COL].named; col++)
+        if (partners[col].count) clusters[partners[col].at[side]].partner = partners[col];
     for (int64_t i = 0, k = 0; i < axis->length && !should_stop_at(s->job, i); i++) {
         if (!is_listed(axis, &s->options->roles, side, i)) continue;
         const Cluster* cluster = &clusters[i];
@@ -79,6 +85,13 @@ void nm_describe_clusters(Scoring* s, const Table* raw, int side, const ClusterF
         out->vi[k] = cluster->parts
                          ? in_base(s->options, sum_total(&cluster->surprise) / (double)scored->n)
                          : 0;
+        Cell partner = cluster->partner;
+        out->max_iou[k] = cluster->max_iou;
+        out->matched_overlap[k] = partner.count;
+        out->matched[k] = partner.count ? axis_label(&raw->axis[!side], partner.at[!side]) : 0;
+        out->matched_recall[k] =
+            partner.count ? (double)partner.count / (double)cell_margin(scored, partner, ROW) : 0;
+        out->matched_iou[k] = partner.count ? full_jaccard(scored, partner) : 0;
         write_overlap(raw, side, cluster->best, out, k++);
     }
 }

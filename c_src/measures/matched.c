@@ -3,8 +3,10 @@
 
 #include <math.h>
 
+#include "measures/agreement.h"
 #include "measures/assignment/assignment.h"
 #include "measures/measures.h"
+#include "support/sum.h"
 
 /* Fractional weights are rounded to multiples of 1 / UNIT. It is nearly 2^52, and divisible by 1 to
  * 36: the shares in small clusters stay exact, so their ties do too, which the solver is quick on.
@@ -120,3 +122,25 @@ const Cell* nm_match_columns(Scoring* s, n4m_matching_t method) {
     nm_free((void*)chosen);
     return s->job->status ? NULL : partner;
 }
+
+/* The mean over reference clusters, noise left out, of their agreement with their partners. */
+SPECIALISED double mean_agreement(Scoring* s, double (*agreement)(int64_t, int64_t, int64_t)) {
+    const Table* table = s->table;
+    const Cell* partners = nm_match_columns(s, N4M_MATCHING_ONE_TO_ONE);
+    int64_t rows = table->axis[ROW].clusters - axis_noise(&table->axis[ROW]);
+    if (!partners || rows == 0) return NAN;
+    Sum sum = sum_up_to((double)rows);
+    for (int64_t col = 0; col < table->axis[COL].named && !should_stop_at(s->job, col); col++) {
+        Cell cell = partners[col];
+        if (cell.count == 0) continue;
+        sum_add(&sum, agreement(cell.count, cell_margin(table, cell, ROW),
+                                cell_margin(table, cell, COL)));
+    }
+    return sum_total(&sum) / (double)rows;
+}
+
+double nm_balanced_accuracy(Scoring* s) { return mean_agreement(s, recall_of); }
+
+double nm_matched_f1(Scoring* s) { return mean_agreement(s, f1_of); }
+
+double nm_matched_iou(Scoring* s) { return mean_agreement(s, jaccard_of); }

@@ -45,7 +45,13 @@
     X(clustering_accuracy, 0, 1, HIGHER, MATCHING, SYMMETRIC)                                      \
     X(normalized_pivoted_accuracy, 0, 1, HIGHER, MATCHING, SYMMETRIC)                              \
     X(normalized_clustering_accuracy, -1, 1, HIGHER, MATCHING, ONE_SIDED)                          \
-    X(pair_sets_index, 0, 1, HIGHER, MATCHING, SYMMETRIC)
+    X(pair_sets_index, 0, 1, HIGHER, MATCHING, SYMMETRIC)                                          \
+    X(balanced_accuracy, 0, 1, HIGHER, MATCHING, FOLLOWS_TIES)                                     \
+    X(matched_f1, 0, 1, HIGHER, MATCHING, FOLLOWS_TIES)                                            \
+    X(matched_iou, 0, 1, HIGHER, MATCHING, FOLLOWS_TIES)                                           \
+    X(exact_precision, 0, 1, HIGHER, CELLS, ONE_SIDED)                                             \
+    X(exact_recall, 0, 1, HIGHER, CELLS, ONE_SIDED)                                                \
+    X(exact_f1, 0, 1, HIGHER, CELLS, SYMMETRIC)
 
 #define ALL_MEASURES(X) MEASURES_OF_PAIRS(X) MEASURES_OF_SCORING(X)
 
@@ -56,11 +62,6 @@ MEASURES_OF_SCORING(DECLARE_MEASURE_OF_SCORING)
 
 #define MEASURE_INDEX(name, ...) MEASURE_##name,
 enum { ALL_MEASURES(MEASURE_INDEX) MEASURE_COUNT };
-
-/* For api/config.c. */
-#define QUOTED_NAME(name, ...) #name,
-#define PAIR_MEASURES(X) ALL_MEASURES(QUOTED_NAME)
-#define TABLE_MEASURES(X)
 
 typedef struct {
     const char* name;
@@ -74,7 +75,7 @@ typedef struct {
 
 extern const Measure nm_measures[MEASURE_COUNT];
 
-/* NULL, with the job failed, for an unknown name. */
+/* NULL, with the job failed, for an unknown name. The message suggests a known one. */
 const Measure* nm_find_measure(Job* job, const char* name);
 
 double nm_score(Scoring* scoring, const Measure* measure);

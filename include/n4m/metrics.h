@@ -154,10 +154,14 @@ N4M_API n4m_status_t n4m_preflight_matching(n4m_context_t* ctx, const n4m_config
  * int64 vectors:
  *   "label", "size"     size counts all its items, even those dropped or noise on the other side
  *   "best", "overlap"   the partner that shares most items, and how many; none if overlap is 0
+ *   "matched", "matched_overlap"   the same for its partner in the one-to-one matching
  *   "parts"             the clusters that its scored items lie in, each noise item being one
- * One-column double matrices:
+ * One-column double matrices, which hold 0 for a cluster without such a partner:
  *   "precision", "recall", "f1", "jaccard"   against "best", from the full sizes
- *   "max_jaccard"       the highest Jaccard against any partner
+ *   "max_jaccard"       the highest Jaccard against any partner, from the full sizes
+ *   "matched_recall", "matched_iou"   against "matched", from the sizes without dropped items.
+ *                       Over the reference, their means are balanced_accuracy and matched_iou
+ *   "max_iou"           the highest IoU against any partner, from the sizes without dropped items
  *   "wrong_pairs"       pairs of its scored items that the other side separates
  *   "vi"                its term of vi_split (reference) or vi_merge (predicted) */
 N4M_API n4m_status_t n4m_preflight_clusters(n4m_context_t* ctx, const n4m_config_t* cfg,

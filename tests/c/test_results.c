@@ -101,7 +101,7 @@ int main(void) {
     n4m_contingency_destroy(table);
     n4m_context_destroy(ctx);
     check_entries_and_destroy(scores, n4m_measure_count());
-    check_entries_and_destroy(clusters, 12);
+    check_entries_and_destroy(clusters, 17);
     check_entries_and_destroy(codes, 2);
     n4m_method_result_destroy(NULL);
     return 0;

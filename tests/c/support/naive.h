@@ -31,7 +31,8 @@ void check_cells(n4m_context_t* ctx, const n4m_contingency_t* table, const Naive
 /* The summary, the pair counts, ARI and mutual information. */
 void check_scores(n4m_context_t* ctx, const n4m_config_t* cfg, const n4m_contingency_t* table,
                   const Naive* naive);
-/* Proves both matchings optimal. Returns the items that the one-to-one matching gets right. */
+/* Proves both matchings optimal, and checks matched_iou. Returns the items that the one-to-one
+ * matching gets right. */
 int64_t check_matchings(n4m_context_t* ctx, const n4m_config_t* cfg, const n4m_contingency_t* table,
                         const Naive* naive);
 

@@ -70,6 +70,36 @@ static void check_no_exchange_gains(const Graph* graph, const Cell** matched) {
     free(gain);
 }
 
+static int64_t size_in(const Naive* margin, int64_t label) {
+    return margin->cells[naive_find(margin, label, 0)].count;
+}
+
+static void check_matched_iou(n4m_context_t* ctx, const n4m_config_t* cfg,
+                              const n4m_contingency_t* table, const Naive* naive,
+                              const Cell* const* partners, int64_t count) {
+    Naive scored = naive_scored(naive, cfg, true);
+    Naive rows = naive_margin(&scored, 0), cols = naive_margin(&scored, 1);
+    double total = 0, classes = 0;
+    for (int64_t i = 0; i < rows.size; i++) classes += !is_noise(cfg, 0, rows.cells[i].label[0]);
+    for (int64_t i = 0; i < count; i++) {
+        const Cell* cell = partners[i];
+        if (!cell) continue;
+        int64_t sizes = size_in(&rows, cell->label[0]) + size_in(&cols, cell->label[1]);
+        total += (double)cell->count / (double)(sizes - cell->count);
+    }
+    n4m_config_t* only_iou;
+    n4m_method_result_t* scores;
+    OK(n4m_config_clone(cfg, &only_iou));
+    OK(n4m_config_set_measures(only_iou, (const char* const[]){"matched_iou"}, 1));
+    OK(n4m_preflight_compare(ctx, only_iou, table, &scores));
+    CLOSE(total / classes, scalar_of(scores, "matched_iou"));
+    n4m_method_result_destroy(scores);
+    n4m_config_destroy(only_iou);
+    free(scored.cells);
+    free(rows.cells);
+    free(cols.cells);
+}
+
 int64_t check_matchings(n4m_context_t* ctx, const n4m_config_t* cfg, const n4m_contingency_t* table,
                         const Naive* naive) {
     Graph graph = graph_create(naive, cfg);
@@ -80,6 +110,7 @@ int64_t check_matchings(n4m_context_t* ctx, const n4m_config_t* cfg, const n4m_c
     }
     const Cell** one_to_one = read_matching(ctx, cfg, table, N4M_MATCHING_ONE_TO_ONE, &graph);
     check_no_exchange_gains(&graph, one_to_one);
+    check_matched_iou(ctx, cfg, table, naive, one_to_one + 1, graph.rows);
     int64_t items = 0;
     for (int64_t row = 1; row <= graph.rows; row++)
         items += one_to_one[row] ? one_to_one[row]->count : 0;
