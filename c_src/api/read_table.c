@@ -30,6 +30,29 @@ static n4m_status_t read_table(n4m_context_t* ctx, const n4m_contingency_t* tabl
     return nm_result_finish(ctx, &job, reading.built, result);
 }
 
+static bool chose_a_side(Job* job, const Reading* r) {
+    if (r->choice > N4M_SIDE_PREDICTED)
+        nm_fail(job, N4M_ERR_INVALID_ARGUMENT, "unknown side %d", (int)r->choice);
+    return !job->status;
+}
+
+static void read_margin(Job* job, Reading* r) {
+    if (!chose_a_side(job, r)) return;
+    const Axis* axis = &r->raw->axis[r->choice];
+    int64_t* labels = nm_result_integers(job, r->built, "label", axis->clusters);
+    int64_t* sizes = nm_result_integers(job, r->built, "size", axis->clusters);
+    for (int64_t i = 0; sizes && i < axis->length && !should_stop_at(job, i); i++) {
+        if (axis->size[i] == 0) continue;
+        *labels++ = axis_label(axis, i);
+        *sizes++ = axis->size[i];
+    }
+}
+
+n4m_status_t n4m_contingency_margin(n4m_context_t* ctx, const n4m_contingency_t* table,
+                                    n4m_side_t side, n4m_method_result_t** result) {
+    return read_table(ctx, table, read_margin, (Reading){.choice = side}, result);
+}
+
 static void read_summary(Job* job, Reading* r) {
     static const char* const clusters[] = {"reference_clusters", "predicted_clusters"};
     static const char* const noise[] = {"reference_noise", "predicted_noise"};
@@ -41,6 +64,7 @@ static void read_summary(Job* job, Reading* r) {
     nm_result_scalar(job, r->built, "n", (double)table->n);
     nm_result_scalar(job, r->built, "n_dropped", (double)(r->raw->n - table->n));
     nm_result_scalar(job, r->built, "n_noise", (double)noise_items);
+    nm_result_scalar(job, r->built, "cells", (double)r->raw->cell_count);
     for (int side = ROW; side <= COL; side++) {
         int64_t singletons = axis_noise(&table->axis[side]);
         nm_result_scalar(job, r->built, clusters[side],
@@ -101,10 +125,7 @@ n4m_status_t n4m_preflight_matching(n4m_context_t* ctx, const n4m_config_t* cfg,
 }
 
 static void read_clusters(Job* job, Reading* r) {
-    if (r->choice > N4M_SIDE_PREDICTED) {
-        nm_fail(job, N4M_ERR_INVALID_ARGUMENT, "unknown side %d", (int)r->choice);
-        return;
-    }
+    if (!chose_a_side(job, r)) return;
     int side = (int)r->choice;
     int64_t count = nm_count_clusters(r->raw, &r->cfg->options.roles, side);
 #define INTEGERS(name) .name = nm_result_integers(job, r->built, #name, count)

@@ -119,9 +119,13 @@ N4M_API n4m_status_t n4m_contingency_freeze(n4m_context_t* ctx, n4m_contingency_
 /* The nonzero cells as int64 vectors "reference", "predicted" and "count", sorted by label. */
 N4M_API n4m_status_t n4m_contingency_export(n4m_context_t* ctx, const n4m_contingency_t* table,
                                             n4m_method_result_t** result);
+/* The labels of one side that hold an item, as int64 vectors "label" and "size", sorted by label.
+ */
+N4M_API n4m_status_t n4m_contingency_margin(n4m_context_t* ctx, const n4m_contingency_t* table,
+                                            n4m_side_t side, n4m_method_result_t** result);
 /* Scalars "n" (items scored), "n_dropped" and "n_noise" (items that are noise on either side),
  * "reference_clusters" and "predicted_clusters" (without noise), "reference_noise" and
- * "predicted_noise" (items). */
+ * "predicted_noise" (items), and "cells" (how many n4m_contingency_export gives). */
 N4M_API n4m_status_t n4m_contingency_summary(n4m_context_t* ctx, const n4m_config_t* cfg,
                                              const n4m_contingency_t* table,
                                              n4m_method_result_t** result);

@@ -96,6 +96,9 @@ int main(void) {
     OK(n4m_preflight_clusters(ctx, NULL, table, N4M_SIDE_REFERENCE, &clusters));
     OK(n4m_encode_integers(ctx, &labels, &codes));
     test_measure_list(scores);
+    n4m_method_result_t* margin;
+    INVALID(n4m_contingency_margin(ctx, table, (n4m_side_t)2, &margin));
+    NULL_REFUSED(n4m_contingency_margin(ctx, NULL, N4M_SIDE_REFERENCE, &margin));
 
     /* A result outlives what made it. */
     n4m_contingency_destroy(table);

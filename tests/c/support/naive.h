@@ -28,7 +28,7 @@ int64_t naive_find(const Naive* naive, int64_t reference, int64_t predicted);
 bool is_noise(const n4m_config_t* cfg, int side, int64_t label);
 
 void check_cells(n4m_context_t* ctx, const n4m_contingency_t* table, const Naive* naive);
-/* The summary, the pair counts, ARI and mutual information. */
+/* The margins, the summary, the pair counts, ARI and mutual information. */
 void check_scores(n4m_context_t* ctx, const n4m_config_t* cfg, const n4m_contingency_t* table,
                   const Naive* naive);
 /* Proves both matchings optimal, and checks matched_iou. Returns the items that the one-to-one

@@ -36,6 +36,23 @@ static Partition sum_side(const Naive* scored, const n4m_config_t* cfg, int side
     return sum_partition(margin, scored->items);
 }
 
+static void check_margin(n4m_context_t* ctx, const n4m_contingency_t* table, const Naive* naive,
+                         int side) {
+    Naive margin = naive_margin(naive, side);
+    n4m_method_result_t* result;
+    OK(n4m_contingency_margin(ctx, table, (n4m_side_t)side, &result));
+    int64_t count;
+    const int64_t* labels = integers_of(result, "label", &count);
+    const int64_t* sizes = integers_of(result, "size", &count);
+    EQUAL(margin.size, count);
+    for (int64_t i = 0; i < count; i++) {
+        EQUAL(margin.cells[i].label[0], labels[i]);
+        EQUAL(margin.cells[i].count, sizes[i]);
+    }
+    n4m_method_result_destroy(result);
+    free(margin.cells);
+}
+
 void check_scores(n4m_context_t* ctx, const n4m_config_t* cfg, const n4m_contingency_t* table,
                   const Naive* naive) {
     Naive scored = naive_scored(naive, cfg, true);
@@ -43,11 +60,13 @@ void check_scores(n4m_context_t* ctx, const n4m_config_t* cfg, const n4m_conting
     Partition a = sum_side(&scored, cfg, 0), b = sum_side(&scored, cfg, 1);
     Partition joint = sum_partition(naive_scored(naive, cfg, false), n);
     free(scored.cells);
+    for (int side = 0; side < 2; side++) check_margin(ctx, table, naive, side);
 
     n4m_method_result_t *summary, *scores, *pair_counts;
     OK(n4m_contingency_summary(ctx, cfg, table, &summary));
     EQUAL(n, scalar_of(summary, "n"));
     EQUAL(naive->items - n, scalar_of(summary, "n_dropped"));
+    EQUAL(naive->size, scalar_of(summary, "cells"));
     EQUAL(joint.noise, scalar_of(summary, "n_noise"));
     EQUAL(a.clusters, scalar_of(summary, "reference_clusters"));
     EQUAL(b.clusters, scalar_of(summary, "predicted_clusters"));
