@@ -13,7 +13,6 @@ SUMMARY = (
     "n_dropped",
     *(f"{side}_{what}" for side in SIDES for what in ("clusters", "noise")),
 )
-_SECONDS_PER_SCORE = 0.2
 _SCORES = {
     "adjusted_rand_index": "adjusted Rand index",
     "normalized_mutual_info": "NMI (geometric mean)",
@@ -27,8 +26,7 @@ def title(summary: dict[str, int]) -> str:
     return f"Comparison of {summary['n']:,} item{'s' * (summary['n'] != 1)}"
 
 
-def lines(summary: dict[str, int], roles: Roles, score: Callable[[str, float], float]) -> Lines:
-    """`score` takes a name and a time limit."""
+def lines(summary: dict[str, int], roles: Roles, score: Callable[[str], float]) -> Lines:
     found = []
     for number, side in enumerate(SIDES):
         text, noise = f"{summary[f'{side}_clusters']:,}", summary[f"{side}_noise"]
@@ -40,11 +38,8 @@ def lines(summary: dict[str, int], roles: Roles, score: Callable[[str, float], f
     if summary["n_dropped"]:
         found.append(("items left out", f"{summary['n_dropped']:,}{_causes(roles, 'drop', 0, 1)}"))
     for name, caption in _SCORES.items() if summary["n"] else ():
-        try:
-            value = score(name, _SECONDS_PER_SCORE)
-            found.append((caption, "undefined" if math.isnan(value) else f"{value:.4f}"))
-        except TimeoutError:
-            found.append((caption, f"left out, as it takes long; ask for [{name!r}]"))
+        value = score(name)
+        found.append((caption, "undefined" if math.isnan(value) else f"{value:.4f}"))
     return found
 
 

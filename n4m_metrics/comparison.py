@@ -306,9 +306,9 @@ class Comparison:
         self._lock = threading.RLock()
 
     def _described(self) -> tuple[str, _report.Lines]:
-        def score(name: str, seconds: float) -> float:
+        def score(name: str) -> float:
             config = self._ready("geometric", None, 1.0, (name,))
-            return self._counts.table.scores(config, [name], seconds=seconds)[name]
+            return self._counts.table.scores(config, [name])[name]
 
         with self._lock:
             summary = self._summary(*_report.SUMMARY)

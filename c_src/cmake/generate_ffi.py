@@ -1,4 +1,4 @@
-"""Write the package's cffi module from the public headers: OUTPUT LIBRARY_NAME HEADER..."""
+"""Write the C source of cffi's wrappers for some headers: OUTPUT HEADER..."""
 
 import re
 import sys
@@ -13,14 +13,16 @@ def declarations(header: Path) -> str:
     return re.sub(r"^#.*$|\bN4M_API\b", "", text, flags=re.MULTILINE)
 
 
-def main(output: str, library_name: str, *headers: str) -> None:
+def main(output: str, *headers: str) -> None:
     ffi = cffi.FFI()
     for header in headers:
         ffi.cdef(declarations(Path(header)))
-    ffi.set_source("n4m_metrics._ffi", None)
-    ffi.emit_python_code(output)
-    with Path(output).open("a", encoding="utf-8") as module:
-        module.write(f"LIBRARY_NAME = {library_name!r}\n")
+    preamble = [f'#include "{header}"' for header in headers]
+    # python/module.c has the real entry point, which adds the helpers to cffi's module.
+    preamble.append("#define PyInit__extension nm_init_cffi")
+    ffi.set_source("n4m_metrics._native._extension", "\n".join(preamble))
+    ffi.emit_c_code(output)
+    Path(output).touch()  # cffi leaves an unchanged file alone, so the build would ask again
 
 
 if __name__ == "__main__":

@@ -1,0 +1,56 @@
+"""The C library behind plain functions. No other package knows about cffi."""
+
+from .library import DTYPES, INCLUDE_PATH, LIBRARY_PATH, VERSION, Array
+
+# isort: split
+# `library` comes first, as it prepares the loading of the extension.
+from ._extension import encode_objects, pack_integers, score, score_plain, set_num_threads
+from .configs import (
+    AVERAGES,
+    DEFAULT_CONFIG,
+    MEASURES,
+    NO_KEYS,
+    Config,
+    RoleKeys,
+    config,
+    measure_name,
+)
+from .encoders import (
+    addresses,
+    encode_fixed_text,
+    encode_integers,
+    encode_offset_text,
+    encode_view_text,
+    label_range,
+)
+from .table import Table, difference, pairwise
+
+__all__ = [
+    "AVERAGES",
+    "DEFAULT_CONFIG",
+    "DTYPES",
+    "INCLUDE_PATH",
+    "LIBRARY_PATH",
+    "MEASURES",
+    "NO_KEYS",
+    "VERSION",
+    "Array",
+    "Config",
+    "RoleKeys",
+    "Table",
+    "addresses",
+    "config",
+    "difference",
+    "encode_fixed_text",
+    "encode_integers",
+    "encode_objects",
+    "encode_offset_text",
+    "encode_view_text",
+    "label_range",
+    "measure_name",
+    "pack_integers",
+    "pairwise",
+    "score",
+    "score_plain",
+    "set_num_threads",
+]

@@ -1,0 +1,68 @@
+"""The compiled module: cffi's `ffi` and `lib`, and the helpers in c_src/python."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias, final
+
+from numpy.typing import NDArray
+
+from .configs import Config
+
+_Array: TypeAlias = NDArray[Any]
+
+@final
+class CData:
+    """A C pointer, array or number. Only this stub has the name."""
+
+    def __getitem__(self, index: int) -> Any: ...  # the C type decides
+    def __add__(self, offset: int) -> CData: ...
+    def __int__(self) -> int: ...
+    def __len__(self) -> int: ...
+
+class _FFI:
+    NULL: CData
+    def new(self, c_type: str, initial: object = None, /) -> CData: ...
+    def cast(self, c_type: str, value: CData | int, /) -> CData: ...
+    def from_buffer(self, c_type: str, buffer: object, /) -> CData: ...
+    def gc(self, pointer: CData, destructor: Callable[[CData], object], /) -> CData: ...
+    def string(self, pointer: CData, /) -> bytes: ...
+    def integer_const(self, name: str, /) -> int: ...
+
+class _Library:
+    """The functions that are not listed return a status or a count."""
+
+    def nm_new_context(self) -> CData: ...
+    def n4m_context_last_error(self, context: CData, /) -> CData: ...
+    def n4m_get_version_string(self) -> CData: ...
+    def n4m_measure_name(self, index: int, /) -> CData: ...
+    def __getattr__(self, name: str) -> Callable[..., int]: ...
+
+ffi: _FFI
+lib: _Library
+LIBRARY_NAME: str
+
+def check(status: int, message: str = "", /) -> None:
+    """Raise for a failure: MemoryError, what a signal handler raised, or ValueError."""
+
+def set_num_threads(threads: int, /) -> None: ...
+def pack_views(arrays: Sequence[_Array], /) -> tuple[bytes, list[_Array]]:
+    """A C array of views, and the arrays to keep while it is in use."""
+
+def take_result(address: int, /) -> dict[str, float | _Array]:
+    """Take a result handle over, and return its entries; none for NULL."""
+
+def score(
+    config: Config, measure: bytes, reference: _Array, predicted: _Array, weights: _Array | None, /
+) -> float: ...
+def score_plain(
+    measure: bytes, reference: object, predicted: object, config: Config, /
+) -> float | None:
+    """None unless both are exactly ndarray: vectors of one length, of native integers or bools."""
+
+def encode_objects(values: list[Any] | tuple[object, ...] | _Array, /) -> tuple[_Array, _Array]:
+    """Codes in order of first appearance, and the index of each code's first item.
+
+    Objects are equal when they would be as the keys of a dict. TypeError if one has no hash.
+    """
+
+def pack_integers(values: list[Any] | tuple[object, ...], /) -> _Array | None:
+    """None unless each is a Python or NumPy integer that fits int64; bools and enums are not."""
