@@ -20,15 +20,6 @@ Direction = Literal[1, -1, 0]
 Style = Literal["points", "lines", "steps"]
 
 
-def _direction(measure: int) -> int:
-    info = _native.ffi.new("n4m_measure_info_t*")  # type: ignore[attr-defined]
-    _native._lib.n4m_measure_info(measure, info)
-    return int(info.direction)
-
-
-_DIRECTIONS = {name: _direction(i) for i, name in enumerate(_native.MEASURES)}
-
-
 # A column is an array, or a list of labels. `Any` lets a typed caller use it as the one it is.
 class ScoreTable(dict[str, Any]):
     """A dict of columns, with a row for each group, run or threshold.
@@ -93,7 +84,7 @@ class ScoreTable(dict[str, Any]):
         return copy.copy(self)
 
     def _score_directions(self) -> dict[str, int]:
-        known = {**_DIRECTIONS, **self._directions}
+        known = {**_native.DIRECTIONS, **self._directions}
         return {name: known[name] for name in self if name in known and name not in self._index}
 
     def _scores(self, names: str | Iterable[str] | None) -> dict[str, NDArray[np.float64]]:

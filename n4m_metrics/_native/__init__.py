@@ -8,12 +8,10 @@ from ._extension import encode_objects, pack_integers, score, score_plain, set_n
 from .configs import (
     AVERAGES,
     DEFAULT_CONFIG,
-    MEASURES,
     NO_KEYS,
     Config,
     RoleKeys,
     config,
-    measure_name,
 )
 from .encoders import (
     addresses,
@@ -23,16 +21,19 @@ from .encoders import (
     encode_view_text,
     label_range,
 )
+from .measures import DIRECTIONS, MEASURES, ORDER_DEPENDENT, measure_name
 from .table import Table, difference, pairwise
 
 __all__ = [
     "AVERAGES",
     "DEFAULT_CONFIG",
+    "DIRECTIONS",
     "DTYPES",
     "INCLUDE_PATH",
     "LIBRARY_PATH",
     "MEASURES",
     "NO_KEYS",
+    "ORDER_DEPENDENT",
     "VERSION",
     "Array",
     "Config",

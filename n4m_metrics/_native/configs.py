@@ -1,15 +1,15 @@
-"""The names of measures, and the options that the library scores with."""
+"""The options that the library scores with."""
 
 from functools import lru_cache
 
-from .calls import Handle, call
-from .library import address, check, constant, ffi, lib, text
+from .calls import Handle
+from .library import address, check, constant, ffi, lib
+from .measures import measure_name
 
 RoleKeys = tuple[tuple[int, ...], tuple[int, ...]]
 """The keys of one role, for each side."""
 
 NO_KEYS: RoleKeys = ((), ())
-MEASURES = tuple(text(lib.n4m_measure_name(i)) for i in range(lib.n4m_measure_count()))
 AVERAGES = {
     name: constant(f"N4M_AVERAGE_{name.upper()}")
     for name in ("geometric", "arithmetic", "min", "max")
@@ -27,16 +27,6 @@ class Config(Handle):
 
 
 DEFAULT_CONFIG = Config()
-
-
-def measure_name(name: object) -> bytes:
-    """The name as C takes it, or an error that suggests the right one."""
-    if not isinstance(name, str):
-        raise TypeError(f"a measure is named by a string, such as 'v_measure', not {name!r}")
-    encoded = name.encode("ascii", "replace").replace(b"\0", b"?")
-    if name not in MEASURES:
-        call(lib.n4m_measure_find, encoded, ffi.new("int32_t*"))
-    return encoded
 
 
 @lru_cache(maxsize=256)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Self
 
 from .calls import Handle, Result, call
-from .configs import Config, measure_name
+from .configs import Config
 from .library import Array, constant, lib
+from .measures import measure_name
 
 _INTERVAL = ("estimate", "low", "high")
 
@@ -27,7 +28,6 @@ class Table(Handle):
         return self
 
     def merge(self, other: "Table") -> Self:
-        other.freeze()
         call(lib.n4m_contingency_merge, self, other)
         return self
 
@@ -36,6 +36,11 @@ class Table(Handle):
 
     def cells(self) -> tuple[Array, Array, Array]:
         return Result(lib.n4m_contingency_export, self).cells()
+
+    def margin(self, side: int) -> tuple[Array, Array]:
+        """The keys of one side in order, and their sizes."""
+        result = Result(lib.n4m_contingency_margin, self, side)
+        return result.array("label"), result.array("size")
 
     def summary(self, config: Config, names: Sequence[str]) -> dict[str, int]:
         result = Result(lib.n4m_contingency_summary, config, self)
