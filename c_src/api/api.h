@@ -10,6 +10,7 @@
 
 struct n4m_context_s {
     Settings settings;
+    int cpu_quota;
     n4m_backend_t backend;
     uint64_t seed;
     void* user_data;

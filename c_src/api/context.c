@@ -32,6 +32,7 @@ const char* n4m_backend_to_string(n4m_backend_t backend) { return backend_name(b
 n4m_status_t n4m_context_create(n4m_context_t** ctx) {
     if (!ctx) return N4M_ERR_NULL_POINTER;
     *ctx = nm_new_handle(&(n4m_context_t){.settings.isa = nm_best_isa()}, sizeof **ctx);
+    if (*ctx) (*ctx)->settings.cpu_quota = &(*ctx)->cpu_quota;
     return *ctx ? N4M_OK : N4M_ERR_OUT_OF_MEMORY;
 }
 

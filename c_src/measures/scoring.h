@@ -9,6 +9,7 @@
 #include "support/memory.h"
 #include "support/sort.h"
 #include "support/wide.h"
+#include "table/tally.h"
 
 /* Numbers of pairs of items. */
 typedef struct {
@@ -16,12 +17,6 @@ typedef struct {
     U128 side[2];  /* A and B: in one cluster on that side */
     U128 all;      /* N */
 } Pairs;
-
-/* Distinct sizes in rising order (key), and how often each occurs (value). */
-typedef struct {
-    const Entry* entries;
-    int64_t length;
-} Tally;
 
 /* The counts of the cells, or the sizes of one side's clusters without its noise. */
 typedef struct {
@@ -64,7 +59,9 @@ typedef struct {
     Tally sizes[2], counts; /* of each side's clusters, and of the cells */
     /* These are 0 until known. */
     int64_t majority[2], matched;
+    int64_t exact; /* clusters that are wholly right */
     double bcubed[2];
+    const Cell* partners; /* of the one-to-one matching; see matched.h */
 } Scoring;
 
 /* How many cells there are, counting repeats. */

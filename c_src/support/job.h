@@ -18,6 +18,7 @@ typedef struct {
     Isa isa;
     n4m_progress_fn progress;
     void* progress_data;
+    int* cpu_quota; /* in the context; 0 until a call needs it. May be NULL */
 } Settings;
 
 enum { MESSAGE_SIZE = 384 };

@@ -13,12 +13,15 @@
 #include <sanitizer/asan_interface.h>
 #endif
 #endif
-/* Alignment pads each block, which would hide overruns from AddressSanitizer. */
-#if !defined(ASAN_POISON_MEMORY_REGION)
+/* Padding, and blocks that share a Scratch's room, would hide overruns from AddressSanitizer. */
+#if defined(ASAN_POISON_MEMORY_REGION)
+enum { USES_ROOM = false };
+#else
+enum { USES_ROOM = true };
 #define ASAN_POISON_MEMORY_REGION(start, size) ((void)(start))
 #endif
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20 };
 
 /* Lies just before the memory that callers see. */
 typedef struct {
@@ -79,7 +82,17 @@ void* nm_resize(Job* job, void* memory, int64_t kept, int64_t count, size_t size
     return resized;
 }
 
-static void* adopt(Scratch* scratch, void* memory) {
+void* nm_scratch(Job* job, Scratch* scratch, int64_t count, size_t size) {
+    if (USES_ROOM && !job->status && (uint64_t)count < scratch->room_left) {
+        uint64_t bytes = ((uint64_t)count * size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+        if (bytes <= scratch->room_left) {
+            void* memory = scratch->room;
+            scratch->room += bytes;
+            scratch->room_left -= (size_t)bytes;
+            return memory;
+        }
+    }
+    void* memory = nm_allocate(job, count, size);
     if (memory) {
         header_of(memory)->older = scratch->newest;
         scratch->newest = memory;
@@ -87,12 +100,9 @@ static void* adopt(Scratch* scratch, void* memory) {
     return memory;
 }
 
-void* nm_scratch(Job* job, Scratch* scratch, int64_t count, size_t size) {
-    return adopt(scratch, nm_allocate(job, count, size));
-}
-
 void* nm_scratch_zeroed(Job* job, Scratch* scratch, int64_t count, size_t size) {
-    return adopt(scratch, nm_allocate_zeroed(job, count, size));
+    void* memory = nm_scratch(job, scratch, count, size);
+    return memory ? memset(memory, 0, (size_t)count * size) : NULL;
 }
 
 void nm_scratch_free(Scratch* scratch) {

@@ -21,7 +21,8 @@ typedef struct {
 
 int nm_workers(const Job* job, int64_t work, int64_t grain) {
     if (work < 2 * grain) return 1;
-    int64_t threads = job->settings.threads > 0 ? job->settings.threads : nm_default_threads();
+    int64_t threads = job->settings.threads;
+    if (threads <= 0) threads = nm_default_threads(job->settings.cpu_quota);
     return (int)MIN(MIN(threads, MAX_WORKERS), work / grain);
 }
 

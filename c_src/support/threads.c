@@ -3,7 +3,15 @@
 
 #include <stdlib.h>
 
+#include "support/quota.h"
+
 enum { YIELDS_BEFORE_SLEEP = 4000 };
+
+#if defined(__linux__)
+enum { HAS_CONTROL_GROUPS = true };
+#else
+enum { HAS_CONTROL_GROUPS = false };
+#endif
 
 #if defined(_WIN32)
 
@@ -28,7 +36,15 @@ void nm_thread_join(Thread* thread) {
 
 void nm_thread_pause(long attempt) { Sleep(attempt < YIELDS_BEFORE_SLEEP ? 0 : 1); }
 
-static long usable_cpus(void) { return (long)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS); }
+/* A mask covers one group of up to 64 processors, so it counts only where it was narrowed. */
+static long usable_cpus(void) {
+    DWORD_PTR allowed, present;
+    if (!GetProcessAffinityMask(GetCurrentProcess(), &allowed, &present) || allowed == present)
+        return (long)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
+    long cpus = 0;
+    for (; allowed; allowed &= allowed - 1) cpus++;
+    return cpus;
+}
 
 double nm_seconds(void) { return (double)GetTickCount64() * 1e-3; }
 
@@ -88,9 +104,13 @@ double nm_seconds(void) {
 
 #endif
 
-int nm_default_threads(void) {
+int nm_default_threads(int* known_quota) {
     const char* setting = getenv("OMP_NUM_THREADS");
     long cpus = usable_cpus(), cap = setting ? strtol(setting, NULL, 10) : 0;
     if (cap > 0 && cap < cpus) cpus = cap;
+    if (HAS_CONTROL_GROUPS && known_quota && cpus > 1) {
+        if (*known_quota == 0) *known_quota = nm_cpu_quota("/sys/fs/cgroup");
+        if (*known_quota < cpus) cpus = *known_quota;
+    }
     return cpus > 1 ? (int)cpus : 1;
 }

@@ -23,8 +23,9 @@ void nm_thread_join(Thread* thread);
 /* Gives way to another thread; sleeps once the wait has lasted many attempts. */
 void nm_thread_pause(long attempt);
 
-/* The CPUs that this process may use, capped by OMP_NUM_THREADS. */
-int nm_default_threads(void);
+/* The CPUs that this process may use, capped by its container's quota and by OMP_NUM_THREADS. The
+ * quota takes files to read, so it is kept in *known_quota, which starts at 0. */
+int nm_default_threads(int* known_quota);
 
 /* A clock that only goes forward. */
 double nm_seconds(void);

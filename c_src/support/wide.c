@@ -13,7 +13,17 @@ static U256 multiply(U128 a, U128 b) {
     return (U256){{low.low, middle.low}, wide_add(wide_product(a.high, b.high), wide(middle.high))};
 }
 
+/* Half a word is exact in a double. */
+static Precise add_word(Precise sum, uint64_t word, double scale) {
+    sum = precise_add(sum, (uint32_t)word * scale);
+    return precise_add(sum, (uint32_t)(word >> 32) * 0x1p32 * scale);
+}
+
 Precise nm_cross_difference(U128 a, U128 b, U128 c, U128 d) {
+    /* The pairs among a few thousand items multiply exactly as doubles. */
+    if (!(a.high | b.high | c.high | d.high) && (a.low | b.low | c.low | d.low) >> 26 == 0)
+        return (Precise){(double)((int64_t)(a.low * b.low) - (int64_t)(c.low * d.low)), 0};
+
     U256 first = multiply(a, b), second = multiply(c, d);
     bool negative = wide_equal(first.high, second.high) ? wide_less(first.low, second.low)
                                                         : wide_less(first.high, second.high);
@@ -26,10 +36,7 @@ Precise nm_cross_difference(U128 a, U128 b, U128 c, U128 d) {
     Precise sum = {0, 0};
     double scale = negative ? -1 : 1;
     for (int i = 0; i < LENGTH_OF(words); i++) {
-        if (words[i]) { /* half a word is exact in a double */
-            sum = precise_add(sum, (uint32_t)words[i] * scale);
-            sum = precise_add(sum, (uint32_t)(words[i] >> 32) * 0x1p32 * scale);
-        }
+        if (words[i]) sum = add_word(sum, words[i], scale);
         scale *= 0x1p64;
     }
     return sum;

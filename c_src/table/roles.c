@@ -22,8 +22,10 @@ static bool contains(const LabelSet* set, int64_t label) {
     return place < set->count && set->labels[place] == label;
 }
 
-LabelSet nm_labels_between(const LabelSet* set, int64_t lowest, int64_t highest) {
-    if (set->count == 0) return *set;
+/* The set's labels that lie between the axis's first and last. */
+static LabelSet within(const LabelSet* set, const Axis* axis) {
+    if (set->count == 0 || axis->length == 0) return (LabelSet){0};
+    int64_t lowest = axis_label(axis, 0), highest = axis_label(axis, axis->length - 1);
     int32_t first = count_below(set, lowest);
     int32_t end = highest == INT64_MAX ? set->count : count_below(set, highest + 1);
     return (LabelSet){end - first, set->labels + first};
@@ -53,18 +55,28 @@ void nm_check_roles(Job* job, const Roles* roles) {
                         roles->noise[side].labels[i]);
 }
 
-/* Marks the set's entries unless `role_at` is NULL. Returns how many items they hold. */
-static int64_t mark(const Axis* axis, const LabelSet* set, Role role, uint8_t* role_at) {
-    if (axis->length == 0) return 0;
-    LabelSet near = nm_labels_between(set, axis_label(axis, 0), axis_label(axis, axis->length - 1));
+static int64_t items_labelled(const Axis* axis, const LabelSet* set) {
+    LabelSet near = within(set, axis);
     int64_t items = 0;
     for (int i = 0; i < near.count; i++) {
         int64_t entry = nm_axis_find(axis, near.labels[i]);
-        if (entry < 0) continue;
-        items += axis->size[entry];
-        if (role_at) role_at[entry] = (uint8_t)role;
+        if (entry >= 0) items += axis->size[entry];
     }
     return items;
+}
+
+unsigned nm_mark_roles(const Roles* roles, int side, const Axis* axis, uint8_t* role_at) {
+    unsigned found = 0;
+    for (Role role = ROLE_NOISE; role <= ROLE_DROPPED; role++) {
+        LabelSet near = within(role == ROLE_NOISE ? &roles->noise[side] : &roles->drop[side], axis);
+        for (int i = 0; i < near.count; i++) {
+            int64_t entry = nm_axis_find(axis, near.labels[i]);
+            if (entry < 0) continue;
+            role_at[entry] = (uint8_t)role;
+            found |= 1U << role;
+        }
+    }
+    return found;
 }
 
 /* Adds `repeat` singletons to an axis, and returns the entry that stands for them. */
@@ -126,9 +138,9 @@ Table* nm_apply_roles(Job* job, Table* raw, const Roles* roles) {
     if (roles_are_empty(roles)) return nm_table_retain(raw);
     int64_t extra[2], dropped = 0; /* at most one noise entry per cluster of the other side */
     for (int side = ROW; side <= COL; side++) {
-        int64_t noise = mark(&raw->axis[side], &roles->noise[side], ROLE_NOISE, NULL);
+        int64_t noise = items_labelled(&raw->axis[side], &roles->noise[side]);
         extra[side] = MIN(noise, raw->axis[!side].clusters);
-        dropped += mark(&raw->axis[side], &roles->drop[side], ROLE_DROPPED, NULL);
+        dropped += items_labelled(&raw->axis[side], &roles->drop[side]);
     }
     if (!dropped && !extra[ROW] && !extra[COL]) return nm_table_retain(raw);
 
@@ -141,8 +153,7 @@ Table* nm_apply_roles(Job* job, Table* raw, const Roles* roles) {
         copy_labels(job, axis, &scored->axis[side]);
         if (extra[side]) scored->axis[side].repeat = nm_allocate(job, extra[side], sizeof(int64_t));
         role_at[side] = nm_scratch_zeroed(job, &scratch, axis->length, 1);
-        mark(axis, &roles->noise[side], ROLE_NOISE, role_at[side]);
-        mark(axis, &roles->drop[side], ROLE_DROPPED, role_at[side]);
+        if (role_at[side]) nm_mark_roles(roles, side, axis, role_at[side]);
     }
     int64_t* noise_in_column =
         extra[ROW] ? nm_scratch_zeroed(job, &scratch, raw->axis[COL].length, sizeof(int64_t))

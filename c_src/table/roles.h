@@ -21,13 +21,14 @@ static inline bool roles_are_empty(const Roles* roles) {
              roles->drop[COL].count);
 }
 
-/* The set's labels from `lowest` to `highest`. */
-LabelSet nm_labels_between(const LabelSet* set, int64_t lowest, int64_t highest);
-
 /* Fails the job if a label is both noise and dropped. */
 void nm_check_roles(Job* job, const Roles* roles);
 
 Role nm_role_of(const Roles* roles, int side, int64_t label);
+
+/* Sets role_at[i] for each entry of the axis that is noise or dropped; its sizes are not read.
+ * Returns the roles found, as bits 1 << role. */
+unsigned nm_mark_roles(const Roles* roles, int side, const Axis* axis, uint8_t* role_at);
 
 /* Whether swapping the sides changes nothing. */
 bool nm_roles_are_symmetric(const Roles* roles);

@@ -102,7 +102,8 @@ N4M_API const char* n4m_context_last_error(const n4m_context_t* ctx);
 N4M_API void n4m_context_clear_error(n4m_context_t* ctx);
 
 /* The most threads that a call may use. 0 (the default) or less means the CPUs this process
- * may run on, capped by OMP_NUM_THREADS. Threads start and end within a call. */
+ * may run on, capped by OMP_NUM_THREADS and by a container's CPU quota, which each context reads
+ * once. Threads start and end within a call. */
 N4M_API n4m_status_t n4m_context_set_num_threads(n4m_context_t* ctx, int32_t threads);
 N4M_API n4m_status_t n4m_context_get_num_threads(const n4m_context_t* ctx, int32_t* threads);
 

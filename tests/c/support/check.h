@@ -9,6 +9,9 @@
 
 #define LENGTH_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
+/* The exit status of a test that cannot run on this machine. */
+enum { SKIPPED = 77 };
+
 #define CHECK(condition) ((condition) ? (void)0 : fail(__FILE__, __LINE__, "%s", #condition))
 #define EQUAL(expected, actual) check_equal(__FILE__, __LINE__, #actual, expected, actual)
 #define CLOSE(expected, actual) check_close(__FILE__, __LINE__, #actual, expected, actual)
