@@ -30,10 +30,11 @@ n4m_status_t n4m_preflight_groups(n4m_context_t* ctx, const n4m_config_t* cfg,
     n4m_method_result_t* built = nm_result_start(&job, result);
     Rows rows = nm_rows(&job, reference, predicted, counts);
     Column group_of_item = nm_vector(&job, groups, "groups", &rows.n);
-    Grouped grouped = nm_count_grouped(&job, &rows, &group_of_item);
+    Grouped grouped;
+    nm_count_grouped(&job, &rows, &group_of_item, &grouped);
     int64_t* labels = nm_result_integers(&job, built, "group", grouped.group_count);
     for (int64_t i = 0; labels && i < grouped.group_count; i++)
-        labels[i] = label_numbered(&grouped.groups, grouped.group_number[i]);
+        labels[i] = label_numbered(&grouped.numbering[GROUP], grouped.group_number[i]);
     ScoreSheet sheet = start_sheet(&job, cfg, built, grouped.group_count);
     nm_score_groups(&job, &grouped, &sheet, 0);
     nm_grouped_free(&grouped);

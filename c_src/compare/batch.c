@@ -71,7 +71,8 @@ static void score_short_samples(Job* job, void* shared, int worker, int64_t task
     Rows rows =
         rows_of(all->batch, first, MIN(all->samples_per_task, all->batch->side[ROW].rows - first));
     Column samples = column_of(all->sample_of_item, N4M_DTYPE_I32, "samples");
-    Grouped grouped = nm_count_grouped(job, &rows, &samples);
+    Grouped grouped;
+    nm_count_grouped(job, &rows, &samples, &grouped);
     nm_score_groups(job, &grouped, all->sheet, first);
     nm_grouped_free(&grouped);
 }

@@ -1,9 +1,15 @@
-/* The tables of many groups as one table, in which each group is a run of rows. */
+/* Counting every group of items at once, and reading each group's table. */
 #ifndef NM_GROUPED_H
 #define NM_GROUPED_H
 
 #include "count/column.h"
+#include "support/memory.h"
+#include "support/parallel.h"
+#include "support/sort.h"
 #include "table/table.h"
+
+/* The third kind of label, after ROW and COL. */
+enum { GROUP = 2 };
 
 /* Labels as the numbers from 0 to below `length`, in the same order. */
 typedef struct {
@@ -12,13 +18,25 @@ typedef struct {
     int64_t* labels;
 } Numbering;
 
+/* One worker's counter for each possible group, reference label and predicted label. */
 typedef struct {
-    /* A row's label is its group's number * references.length + its reference label's number. */
-    Table* table;
-    Numbering groups, references;
-    /* Each group that has an item, if only with a count of 0: its number, and its first row in the
-     * table. `first_row` has one more element, the end of the last group. */
-    int64_t group_count, *group_number, *first_row;
+    int64_t* wide;   /* either these, */
+    uint8_t* narrow; /* or these with a list of the slots that wrapped, and by how much */
+    Entry* carries;
+    int64_t carry_count;
+} Cube;
+
+typedef struct {
+    Numbering numbering[3];
+    /* The numbers of the groups that have an item, if only with a count of 0. */
+    int64_t group_count, *group_number;
+    int64_t most_cells;
+
+    /* The counts are either the sum of these, */
+    Cube cubes[MAX_WORKERS];
+    int cube_count;
+    /* or this, whose row labels are a group's number * references + a reference label's number. */
+    Table* joined;
 } Grouped;
 
 static inline int64_t label_numbered(const Numbering* numbering, int64_t number) {
@@ -31,8 +49,23 @@ static inline Column column_from(Column column, int64_t row) {
     return column;
 }
 
-/* Free the result also after a failure. */
-Grouped nm_count_grouped(Job* job, const Rows* rows, const Column* groups);
+/* Free it also after a failure. */
+void nm_count_grouped(Job* job, const Rows* rows, const Column* groups, Grouped* grouped);
 void nm_grouped_free(Grouped* grouped);
+
+/* Holds one group's table at a time, in memory that lasts from group to group. Starts zeroed. */
+typedef struct {
+    Table table;
+    Scratch memory;
+    int64_t capacity; /* in cells */
+    int64_t* sums;    /* of the cubes */
+    int64_t* column_labels;
+    Entry* by_column;
+    int64_t next_group, next_cell; /* in the joined table */
+} GroupReader;
+
+/* The raw table of the group at this place in `group_number`, or NULL if the job fails. It lasts
+ * until the next read, which is quickest for the next group. */
+Table* nm_read_group(Job* job, const Grouped* grouped, int64_t group, GroupReader* reader);
 
 #endif

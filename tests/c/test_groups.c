@@ -135,7 +135,14 @@ int main(void) {
         test_case(*wanted, NULL);
     test_case((GroupCase){{"threads", 600000, .clusters = 5, .agreement = 60}, 20000, 1},
               "matched_iou");
-    test_case((GroupCase){{"two parts", 4400000, .clusters = 9, .giant = 5}, 2, 7}, "pair_f1");
+    test_case((GroupCase){{"two parts", 4400000, .clusters = 300, .agreement = 99}, 2, 7},
+              "pair_f1");
+    test_case((GroupCase){{"counters that wrap", 400000, .clusters = 40, .giant = 60}, 40, 1},
+              "pair_f1");
+    test_case((GroupCase){{"a label that the sample misses", 100000, .clusters = 4, .outlier = 9},
+                          100,
+                          1},
+              "pair_f1");
     n4m_context_t* ctx = new_context(0);
     test_a_batch_with_gaps(ctx);
     test_nothing_to_score(ctx);
