@@ -1,23 +1,45 @@
-/* Bertsekas's auction. It lets a slack fall to -tolerance, and in return each bid raises a price
- * by at least that much, however close the weights lie. Rows and columns take turns to bid, while
- * the tolerance shrinks to 1. */
+/* Bertsekas's auction, for weights that seldom tie.
+ *
+ * An active row bids for the column that gains it most at today's prices. It raises that column's
+ * price until its second choice would be as good, and then by the tolerance more; whoever owned the
+ * column becomes active. So a slack may fall to -tolerance, and in return each bid raises a price
+ * by at least that much, however close the weights lie.
+ *
+ * A phase lets the rows bid until none is active. Columns that were left free with a price then
+ * bid for rows in the same way, on the turned table. Each phase shrinks the tolerance and starts
+ * from the last one's prices, until proof.c finds the pairing optimal or the tolerance is 1. */
 #include "measures/assignment/solver.h"
 
-enum { SHRINK = 8, AHEAD = 4 };
+enum {
+    /* Of the tolerance, in each phase. Over nine unrelated tables, 4 and 16 each took up to 1.5 and
+     * 1.9 times as long; more phases are traded for longer price wars in each. */
+    SHRINK = 8,
+    /* No pairing was seen to be optimal sooner, and a failed proof costs a third of a phase. */
+    UNPROVEN_PHASES = 3,
+    /* Past this many cells a better offer is rare, so a branch costs less than `consider`. */
+    EARLY_CELLS = 32,
+    BIDS_PER_POLL = 1024,
+};
 
 typedef struct {
     const Cell* cell;
     int64_t gain, next_gain; /* at the columns' prices; neither is below 0 */
 } Offer;
 
+static inline void consider(Offer* best, const Cell* cell, int64_t gain) {
+    best->next_gain = MAX(best->next_gain, MIN(gain, best->gain));
+    best->cell = gain > best->gain ? cell : best->cell;
+    best->gain = MAX(best->gain, gain);
+}
+
 static Offer best_offer(const Solver* s, int32_t row) {
     Offer best = {NULL, 0, 0};
-    const Cell* last = s->cells + s->first[row + 1];
-    for (const Cell* cell = s->cells + s->first[row]; cell < last; cell++) {
+    const Cell *cell = row_start(s, row), *end = row_end(s, row);
+    for (const Cell* early = cell + MIN(end - cell, EARLY_CELLS); cell < early; cell++)
+        consider(&best, cell, cell->count - s->column[cell->at[COL]].price);
+    for (; cell < end; cell++) {
         int64_t gain = cell->count - s->column[cell->at[COL]].price;
-        best.next_gain = MAX(best.next_gain, MIN(gain, best.gain));
-        best.cell = gain > best.gain ? cell : best.cell;
-        best.gain = MAX(best.gain, gain);
+        if (RARELY(gain > best.next_gain)) consider(&best, cell, gain);
     }
     return best;
 }
@@ -53,9 +75,8 @@ static void take_bids(Solver* s, int64_t tolerance) {
     for (int64_t bids = 0; s->active_count > 0 && !s->job->status;) {
         int32_t remaining = 0;
         for (int32_t i = 0; i < s->active_count; i++) {
-            if (++bids % 1024 == 0 && nm_should_stop(s->job)) return;
-            if (i + 2 * AHEAD < s->active_count) PREFETCH(&s->first[s->active[i + 2 * AHEAD]]);
-            if (i + AHEAD < s->active_count) PREFETCH(s->cells + s->first[s->active[i + AHEAD]]);
+            if (++bids % BIDS_PER_POLL == 0 && nm_should_stop(s->job)) return;
+            prefetch_rows(s, s->active + i, s->active_count - i);
             int32_t outbid = bid(s, s->active[i], tolerance);
             if (outbid != NOBODY) s->active[remaining++] = outbid;
         }
@@ -63,36 +84,21 @@ static void take_bids(Solver* s, int64_t tolerance) {
     }
 }
 
-void nm_mirror(const Solver* from, Solver* to) {
-    Job* job = to->job;
-    if (job->status) return;
-    for (int32_t row = 0; row < from->rows && !should_stop_at(job, row); row++) {
-        const Cell* cell = from->chosen[row];
-        to->column[row] = (ColumnState){from->price[row], cell ? (int32_t)cell->at[COL] : NOBODY};
+bool nm_auction(Solver* s, Solver* turned, int64_t tolerance) {
+    Solver *bidding = s, *other = turned;
+    bool proven = false;
+    for (int phase = 1; !s->job->status; phase++, tolerance = divide_up(tolerance, SHRINK)) {
+        tighten(bidding, tolerance);
+        take_bids(bidding, tolerance);
+        nm_mirror(bidding, other);
+        /* The side that bid last also opens the next phase, which saves a copy. */
+        bidding = other;
+        other = bidding == s ? turned : s;
+        take_bids(bidding, tolerance);
+        proven = phase > UNPROVEN_PHASES && nm_prove(bidding, tolerance);
+        if (proven || tolerance == 1) break;
     }
-    to->active_count = 0;
-    for (int32_t col = 0; col < from->cols && !should_stop_at(job, col); col++) {
-        ColumnState column = from->column[col];
-        to->price[col] = column.price;
-        to->chosen[col] = NULL;
-        if (column.owner != NOBODY)
-            adopt(to, (uint32_t)col, (uint32_t)column.owner);
-        else if (column.price > 0)
-            to->active[to->active_count++] = col;
-    }
-}
-
-void nm_auction(Solver* s, Solver* turned, int64_t tolerance) {
-    Solver *current = s, *other = turned;
-    for (; !s->job->status; tolerance = divide_up(tolerance, SHRINK)) {
-        tighten(current, tolerance);
-        take_bids(current, tolerance);
-        nm_mirror(current, other);
-        take_bids(other, tolerance);
-        other = current;
-        current = other == s ? turned : s;
-        if (tolerance == 1) break;
-    }
-    if (current != s) nm_mirror(current, s);
-    if (!s->job->status) tighten(s, 0);
+    if (bidding != s) nm_mirror(bidding, s);
+    if (!proven && !s->job->status) tighten(s, 0);
+    return proven;
 }

@@ -15,6 +15,7 @@ typedef struct {
     int64_t size;
 } Heap;
 
+/* Four entries fill a cache line. */
 enum { HEAP_ARITY = 4 };
 
 static inline void heap_put(Heap* heap, int64_t at, Reached entry) {
@@ -44,6 +45,11 @@ static inline Reached heap_pop(Heap* heap) {
     }
     heap_put(heap, at, last);
     return nearest;
+}
+
+static inline void heap_remove(Heap* heap, int32_t row) {
+    heap_offer(heap, (Reached){INT64_MIN, row}, false);
+    heap_pop(heap);
 }
 
 #endif

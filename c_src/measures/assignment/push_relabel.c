@@ -1,5 +1,11 @@
-/* A maximum matching on the cells without slack, by Goldberg and Tarjan's push-relabel: an active
- * row takes the column that seems fewest steps from a path's end, and its owner becomes active. */
+/* A maximum matching on the cells without slack, by Goldberg and Tarjan's push-relabel.
+ *
+ * Each column carries a lower bound on its steps from a path's end, which is a free column or an
+ * owner whose price is 0. An active row takes its column of fewest steps, whose owner becomes
+ * active in turn, and the column's bound rises to one more than the row's second best. The bounds
+ * go stale as rows move, so a breadth-first search renews them now and then. A row with no way to
+ * an end stays active for the next round. No price changes, so the rules of solver.h hold
+ * throughout. */
 #include "measures/assignment/solver.h"
 
 enum { FAR = INT32_MAX };
@@ -9,6 +15,7 @@ typedef struct {
     int32_t offset; /* among the row's cells */
 } Arc;
 
+/* The cells without slack in rows that have a price, listed by row and by column. */
 typedef struct {
     int64_t *row_first, *col_first;
     Arc* arcs;
@@ -33,7 +40,7 @@ static Graph tight_graph(Solver* s, Scratch* scratch) {
     for (int32_t row = 0; row < s->rows; row++) {
         if (should_stop_at(s->job, row)) return g;
         g.row_first[row] = count;
-        g.held[row] = s->chosen[row] ? (int32_t)s->chosen[row]->at[COL] : NOBODY;
+        g.held[row] = column_of_row(s, row);
         for (int64_t k = s->first[row]; k < s->first[row + 1] && s->price[row] > 0; k++) {
             g.arcs[count] = (Arc){(int32_t)s->cells[k].at[COL], (int32_t)(k - s->first[row])};
             count += slack(s, &s->cells[k]) == 0;
@@ -84,6 +91,7 @@ static int32_t push(Solver* s, Graph* g, int32_t row) {
     if (least == FAR) return row;
     int32_t evicted = s->column[best.col].owner;
     s->chosen[row] = &s->cells[s->first[row] + best.offset];
+    ASSERT(slack(s, s->chosen[row]) == 0);
     s->column[best.col].owner = row;
     g->held[row] = best.col;
     g->steps[best.col] = second + (second != FAR);
@@ -103,6 +111,7 @@ void nm_augment_together(Solver* s) {
     s->active_count = 0;
 
     for (int64_t pushes = INT32_MAX; count > 0 && !s->job->status;) {
+        /* By then the pushes have cost about as much as renewing the bounds does. */
         if (pushes > s->filled_rows / 2) {
             if (nm_should_stop(s->job)) break;
             count_steps(s, &g);
