@@ -10,6 +10,11 @@ static const double MIN_CLUSTER_MATES = 6;
 /* Beyond this, one item's effect is lost in rounding. */
 static const double MAX_JACKKNIFE_ITEMS = 1e13;
 
+void nm_check_level(Job* job, double level) {
+    if (!(level > 0 && level < 1))
+        nm_fail(job, N4M_ERR_INVALID_ARGUMENT, "level must lie between 0 and 1, not %g", level);
+}
+
 void nm_check_interval_request(Job* job, const Measure* measure, double level) {
     if (job->status) return;
     if (measure->needs != N4M_NEEDS_PAIRS)
@@ -17,8 +22,7 @@ void nm_check_interval_request(Job* job, const Measure* measure, double level) {
                 "%s has no interval, since only the pair-counting measures get a reliable one; "
                 "use adjusted_rand_index, pair_f1 or another of those",
                 measure->name);
-    if (!(level > 0 && level < 1))
-        nm_fail(job, N4M_ERR_INVALID_ARGUMENT, "level must lie between 0 and 1, not %g", level);
+    nm_check_level(job, level);
 }
 
 double nm_jackknife_estimate(Scoring* s, const Measure* measure) {

@@ -14,7 +14,10 @@ typedef struct {
     int64_t items;
 } Omission;
 
-/* Fails the job unless the measure has an interval and the level is a probability. */
+/* Fails the job unless the level is a probability. */
+void nm_check_level(Job* job, double level);
+
+/* The same, and unless the measure has an interval. */
 void nm_check_interval_request(Job* job, const Measure* measure, double level);
 
 /* The score. Fails the job if the table is one on which the jackknife is unreliable. */

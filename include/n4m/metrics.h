@@ -231,6 +231,7 @@ N4M_API n4m_status_t n4m_encode_view_text(n4m_context_t* ctx, const void* views,
 #endif
 
 /* Each of these builds on the declarations above. */
+#include "groups.h"
 #include "sweeps.h"
 
 #endif
