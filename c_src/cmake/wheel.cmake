@@ -11,7 +11,8 @@ set(first_headers ${root}/include/n4m/n4m.h ${root}/include/n4m/metrics.h)
 file(GLOB headers CONFIGURE_DEPENDS ${root}/include/n4m/*.h)
 list(PREPEND headers ${first_headers})
 list(REMOVE_DUPLICATES headers)
-list(APPEND headers ${PROJECT_SOURCE_DIR}/python/context.h)
+list(APPEND headers ${PROJECT_SOURCE_DIR}/python/context.h
+  ${PROJECT_SOURCE_DIR}/python/arrow_abi.h)
 set(generator ${CMAKE_CURRENT_LIST_DIR}/generate_ffi.py)
 add_custom_command(OUTPUT wrappers.c DEPENDS ${generator} ${headers}
   COMMAND Python::Interpreter ${generator} wrappers.c ${headers})
@@ -27,6 +28,8 @@ if(APPLE)
   set_target_properties(_extension PROPERTIES INSTALL_RPATH @loader_path/../lib)
 elseif(UNIX)
   set_target_properties(_extension PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+  # Walking a list is mostly calls into Python, and this spares each a jump.
+  target_compile_options(_extension PRIVATE -fno-plt)
   # The older kind of path comes before LD_LIBRARY_PATH, which may hold another release.
   target_link_options(_extension PRIVATE LINKER:--disable-new-dtags)
 endif()

@@ -23,68 +23,46 @@ typedef struct {
 } Slot;
 
 typedef struct {
-    const Items* items;
+    const Column* column;
     uint64_t seed;
     Slot* slots;
     int bits;
     int64_t capacity; /* in codes */
-    Text* texts;      /* of each code */
     Encoding out;
     int64_t round_start, round_end;
     bool* has_unknown; /* for each block, after the lookups */
 } Dictionary;
 
-typedef struct {
-    uint64_t hash[BLOCK];
-    Text text[BLOCK];
-} Block;
-
-static void read_block(Job* job, const Dictionary* dictionary, int64_t start, int count,
-                       Block* block) {
-    const Items* items = dictionary->items;
+static void hash_block(Job* job, const Dictionary* dictionary, int64_t start, int count,
+                       uint64_t* hashes) {
+    int64_t labels[BLOCK];
     uint64_t seed = dictionary->seed;
-    if (items->kind == ITEMS_INTEGER) {
-        int64_t labels[BLOCK];
-        nm_read_labels(job, &items->column, start, count, labels);
-        for (int i = 0; i < count; i++) block->hash[i] = hash_integer(labels[i], seed);
-        return;
-    }
-    nm_read_text(job, items, start, count, block->text);
-    if (job->status) return;
-    for (int i = 0; i < count; i++) {
-        PREFETCH((uintptr_t)block->text[i].bytes + 2048);
-        block->hash[i] = hash_text(block->text[i].bytes, block->text[i].size, seed);
-    }
+    nm_read_labels(job, dictionary->column, start, count, labels);
+    for (int i = 0; i < count; i++) hashes[i] = hash_integer(labels[i], seed);
 }
 
-/* The slot of the block's item i, or the free one where it belongs. */
-SPECIALISED Slot* find(const Dictionary* dictionary, const Block* block, int i, bool is_text) {
-    uint64_t hash = block->hash[i], mask = ((uint64_t)1 << dictionary->bits) - 1;
+/* The slot of the label with this hash, or the free one where it belongs. */
+SPECIALISED Slot* find(const Dictionary* dictionary, uint64_t hash) {
+    uint64_t mask = ((uint64_t)1 << dictionary->bits) - 1;
     for (uint64_t at = hash >> (64 - dictionary->bits);; at = (at + 1) & mask) {
         Slot* slot = &dictionary->slots[at];
-        if (slot->code == UNKNOWN) return slot;
-        if (slot->hash != hash) continue;
-        if (!is_text) return slot;
-        Text known = dictionary->texts[slot->code], text = block->text[i];
-        if (known.size == text.size && memcmp(known.bytes, text.bytes, text.size) == 0) return slot;
+        if (slot->code == UNKNOWN || slot->hash == hash) return slot;
     }
 }
 
 /* Writes the block's codes, and returns whether one is UNKNOWN. */
-SPECIALISED bool code_block(Dictionary* dictionary, const Block* block, int64_t start, int count,
-                            bool is_text, bool may_add) {
+SPECIALISED bool code_block(Dictionary* dictionary, const uint64_t* hashes, int64_t start,
+                            int count, bool may_add) {
     int32_t* restrict codes = dictionary->out.codes + start;
     int32_t all = 0;
     bool is_large = dictionary->bits > SPARSE_BITS;
     for (int i = 0; i < count; i++) {
         if (is_large && i + PREFETCH_AHEAD < count)
-            PREFETCH(
-                &dictionary->slots[block->hash[i + PREFETCH_AHEAD] >> (64 - dictionary->bits)]);
-        Slot* slot = find(dictionary, block, i, is_text);
+            PREFETCH(&dictionary->slots[hashes[i + PREFETCH_AHEAD] >> (64 - dictionary->bits)]);
+        Slot* slot = find(dictionary, hashes[i]);
         if (may_add && slot->code == UNKNOWN) {
-            *slot = (Slot){block->hash[i], (int32_t)dictionary->out.count++};
+            *slot = (Slot){hashes[i], (int32_t)dictionary->out.count++};
             dictionary->out.values[slot->code] = start + i;
-            if (is_text) dictionary->texts[slot->code] = block->text[i];
         }
         codes[i] = slot->code;
         all |= slot->code;
@@ -97,14 +75,12 @@ static void look_up_slice(Job* job, void* shared, int worker, int64_t task) {
     Dictionary* dictionary = shared;
     int64_t start = dictionary->round_start + task * SLICE;
     for (int64_t end = MIN(start + SLICE, dictionary->round_end); start < end; start += BLOCK) {
-        Block block;
+        uint64_t hashes[BLOCK];
         int count = block_size(start, end);
-        read_block(job, dictionary, start, count, &block);
+        hash_block(job, dictionary, start, count, hashes);
         if (job->status) return;
         dictionary->has_unknown[start / BLOCK] =
-            dictionary->items->kind == ITEMS_INTEGER
-                ? code_block(dictionary, &block, start, count, false, false)
-                : code_block(dictionary, &block, start, count, true, false);
+            code_block(dictionary, hashes, start, count, false);
     }
 }
 
@@ -114,8 +90,6 @@ static void grow(Job* job, Dictionary* dictionary, int64_t codes) {
     int64_t capacity = slot_count / (bits < SPARSE_BITS ? 4 : 2);
     dictionary->out.values =
         nm_resize(job, dictionary->out.values, known, capacity, sizeof(int64_t));
-    if (dictionary->items->kind != ITEMS_INTEGER)
-        dictionary->texts = nm_resize(job, dictionary->texts, known, capacity, sizeof(Text));
     Slot* slots = nm_allocate(job, slot_count, sizeof *slots);
     if (!slots) return;
     for (int64_t i = 0; i < slot_count && !should_stop_at(job, i); i++) slots[i].code = UNKNOWN;
@@ -138,34 +112,35 @@ static int64_t add_new_labels(Job* job, Dictionary* dictionary, bool looked_up) 
     int64_t blocks = 0, end = dictionary->round_end;
     for (int64_t start = dictionary->round_start; start < end; start += BLOCK) {
         if (looked_up && !dictionary->has_unknown[start / BLOCK]) continue;
-        Block block;
+        uint64_t hashes[BLOCK];
         int count = block_size(start, end);
         int64_t known = dictionary->out.count;
         if (known + count > dictionary->capacity) grow(job, dictionary, known + count);
-        read_block(job, dictionary, start, count, &block);
+        hash_block(job, dictionary, start, count, hashes);
         if (job->status || should_stop_at(job, start + BLOCK - 1)) break;
-        if (dictionary->items->kind == ITEMS_INTEGER)
-            code_block(dictionary, &block, start, count, false, true);
-        else
-            code_block(dictionary, &block, start, count, true, true);
+        code_block(dictionary, hashes, start, count, true);
         blocks += dictionary->out.count > known && start >= (dictionary->round_start + end) / 2;
     }
     return blocks;
 }
 
-Encoding nm_encode(Job* job, const Items* items) {
-    if (items->n > INT32_MAX)
+void nm_check_encodable(Job* job, uint64_t n) {
+    if (n > INT32_MAX)
         nm_fail(job, N4M_ERR_UNSUPPORTED,
                 "more than 2^31 - 1 labels to encode; pass them in batches");
+}
+
+Encoding nm_encode(Job* job, const Column* column, int64_t n) {
+    if (!job->status) nm_check_encodable(job, (uint64_t)n);
     if (job->status) return (Encoding){0};
-    Dictionary dictionary = {items, .seed = hash_seed(job)};
-    dictionary.out.codes = nm_allocate(job, items->n, sizeof(int32_t));
-    dictionary.has_unknown = nm_allocate(job, divide_up(items->n, BLOCK), sizeof(bool));
+    Dictionary dictionary = {column, .seed = hash_seed(job)};
+    dictionary.out.codes = nm_allocate(job, n, sizeof(int32_t));
+    dictionary.has_unknown = nm_allocate(job, divide_up(n, BLOCK), sizeof(bool));
     bool settled = false;
-    while (dictionary.round_end < items->n && !job->status) {
+    while (dictionary.round_end < n && !job->status) {
         int64_t start = dictionary.round_start = dictionary.round_end;
         int64_t end = MAX(start * (settled ? ROUND_GROWTH : 2), FIRST_ROUND);
-        dictionary.round_end = MIN(end, items->n);
+        dictionary.round_end = MIN(end, n);
         int64_t length = dictionary.round_end - start;
         int workers = settled ? nm_workers(job, length, ITEMS_PER_WORKER) : 1;
         if (workers > 1)
@@ -174,15 +149,13 @@ Encoding nm_encode(Job* job, const Items* items) {
             settled = add_new_labels(job, &dictionary, workers > 1) <= length / BLOCK / 8;
     }
     nm_free(dictionary.slots);
-    nm_free(dictionary.texts);
     nm_free(dictionary.has_unknown);
     return (Encoding){dictionary.out.codes, dictionary.out.count, dictionary.out.values};
 }
 
 Encoding nm_encode_sorted(Job* job, const Column* column, int64_t n) {
     const uint64_t sign = (uint64_t)1 << 63;
-    Items items = {ITEMS_INTEGER, n, .column = *column};
-    Encoding encoding = nm_encode(job, &items);
+    Encoding encoding = nm_encode(job, column, n);
     int64_t distinct = encoding.count;
     Entry* order = nm_allocate(job, 2 * distinct, sizeof *order);
     for (int64_t start = 0; order && start < distinct; start += BLOCK) {

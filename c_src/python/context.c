@@ -46,18 +46,24 @@ n4m_context_t* nm_new_context(void) {
 /* One context is kept between calls, under the GIL, since a small score takes under a µs. */
 static n4m_context_t* spare;
 
-n4m_context_t* nm_borrow_context(void) {
+bool nm_begin_call(Call* call, bool releases_gil) {
     n4m_context_t* context = spare ? spare : nm_new_context();
     spare = NULL;
-    /* This fails only for a context that could not be made. */
-    if (n4m_context_set_num_threads(context, thread_limit)) PyErr_NoMemory();
-    return context;
+    /* These fail only for a context that could not be made. */
+    if (n4m_context_set_num_threads(context, thread_limit) ||
+        n4m_context_set_progress(context, releases_gil ? run_signal_handlers : NULL, NULL)) {
+        PyErr_NoMemory();
+        return false;
+    }
+    *call = (Call){context, releases_gil ? PyEval_SaveThread() : NULL};
+    return true;
 }
 
-bool nm_return_context(n4m_context_t* context, n4m_status_t status) {
-    bool is_ok = status == N4M_OK || nm_check(status, n4m_context_last_error(context));
+bool nm_end_call(const Call* call, n4m_status_t status) {
+    if (call->released) PyEval_RestoreThread(call->released);
+    bool is_ok = status == N4M_OK || nm_check(status, n4m_context_last_error(call->context));
     if (spare) n4m_context_destroy(spare);
-    spare = context;
+    spare = call->context;
     return is_ok;
 }
 

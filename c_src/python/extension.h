@@ -16,14 +16,14 @@
 #endif
 #include <numpy/arrayobject.h>
 
-#include <n4m/metrics.h>
+#include <n4m/text.h>
 #include <stdbool.h>
 
 #include "python/context.h"
 
 /* The functions that each file gives to Python. _extension.pyi describes them. */
 extern PyMethodDef nm_context_functions[], nm_view_functions[], nm_result_functions[],
-    nm_score_functions[], nm_object_functions[];
+    nm_score_functions[], nm_object_functions[], nm_string_functions[], nm_arrow_functions[];
 
 #define FASTCALL(name) {#name, (PyCFunction)(void (*)(void))(name), METH_FASTCALL, NULL}
 
@@ -33,9 +33,15 @@ static inline bool has_arguments(Py_ssize_t given, Py_ssize_t wanted) {
     return given == wanted;
 }
 
-/* A context for one call, and its return, which raises the call's failure. Both need the GIL. */
-n4m_context_t* nm_borrow_context(void);
-bool nm_return_context(n4m_context_t* context, n4m_status_t status);
+typedef struct {
+    n4m_context_t* context;
+    PyThreadState* released;
+} Call;
+
+/* These stand before and after a call to the library; the second raises its failure. If the GIL is
+ * kept, no signal handler runs either, so no Python code can free what the call reads. */
+bool nm_begin_call(Call* call, bool releases_gil);
+bool nm_end_call(const Call* call, n4m_status_t status);
 
 /* Turns a failure into an exception. Without a message, the status's name serves. */
 bool nm_check(n4m_status_t status, const char* message);
@@ -51,7 +57,10 @@ PyObject* nm_aim_view(n4m_matrix_view_t* view, PyObject* array);
 PyObject* nm_array_over(PyObject* owner, const void* data, int type, int ndim,
                         const npy_intp* shape);
 
-/* The result's entries as a dict. It takes the result over, also on failure. */
-PyObject* nm_take_result(n4m_method_result_t* result);
+/* An encoder's result as the tuple (codes, first). It takes the result over, and passes NULL on. */
+PyObject* nm_take_encoding(n4m_method_result_t* result);
+
+/* Encodes strings that Python objects hold, so it keeps the GIL. */
+n4m_method_result_t* nm_encode_strings(const n4m_string_t* strings, Py_ssize_t n);
 
 #endif

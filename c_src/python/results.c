@@ -50,7 +50,8 @@ static void destroy_result(PyObject* owner) {
     n4m_method_result_destroy(PyCapsule_GetPointer(owner, NULL));
 }
 
-PyObject* nm_take_result(n4m_method_result_t* result) {
+/* Takes the result over, also on failure. */
+static PyObject* take_entries(n4m_method_result_t* result) {
     PyObject* owner = PyCapsule_New(result, NULL, destroy_result);
     if (!owner) {
         n4m_method_result_destroy(result);
@@ -65,10 +66,19 @@ PyObject* nm_take_result(n4m_method_result_t* result) {
     return entries;
 }
 
+PyObject* nm_take_encoding(n4m_method_result_t* result) {
+    PyObject* entries = result ? take_entries(result) : NULL;
+    if (!entries) return NULL;
+    PyObject* encoding = Py_BuildValue("NN", PyMapping_GetItemString(entries, "codes"),
+                                       PyMapping_GetItemString(entries, "first"));
+    Py_DECREF(entries);
+    return encoding;
+}
+
 static PyObject* take_result(PyObject* module, PyObject* address) {
     (void)module;
     n4m_method_result_t* result = PyLong_AsVoidPtr(address);
-    if (result) return nm_take_result(result);
+    if (result) return take_entries(result);
     return PyErr_Occurred() ? NULL : PyDict_New();
 }
 

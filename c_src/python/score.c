@@ -20,16 +20,14 @@ static PyObject* score_views(PyObject* config, PyObject* measure, const n4m_matr
                              bool is_weighted) {
     const char* name = PyBytes_AsString(measure);
     const n4m_config_t* handle = name ? handle_of(config) : NULL;
-    n4m_context_t* context = handle ? nm_borrow_context() : NULL;
-    if (!context) return NULL;
     bool is_long = is_weighted || views[REFERENCE].rows >= FEWEST_TO_RELEASE_GIL;
-    PyThreadState* released = is_long ? PyEval_SaveThread() : NULL;
+    Call call;
+    if (!handle || !nm_begin_call(&call, is_long)) return NULL;
     double value;
     n4m_status_t status =
-        n4m_preflight_score(context, handle, name, &views[REFERENCE], &views[PREDICTED],
+        n4m_preflight_score(call.context, handle, name, &views[REFERENCE], &views[PREDICTED],
                             is_weighted ? &views[WEIGHTS] : NULL, &value);
-    if (released) PyEval_RestoreThread(released);
-    return nm_return_context(context, status) ? PyFloat_FromDouble(value) : NULL;
+    return nm_end_call(&call, status) ? PyFloat_FromDouble(value) : NULL;
 }
 
 static PyObject* score_arrays(PyObject* config, PyObject* measure, PyObject* const* arrays,

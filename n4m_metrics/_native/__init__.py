@@ -4,7 +4,15 @@ from .library import DTYPES, INCLUDE_PATH, LIBRARY_PATH, VERSION, Array
 
 # isort: split
 # `library` comes first, as it prepares the loading of the extension.
-from ._extension import encode_objects, pack_integers, score, score_plain, set_num_threads
+from ._extension import (
+    encode_objects,
+    encode_string_array,
+    pack_integers,
+    score,
+    score_plain,
+    set_num_threads,
+)
+from .arrow import ArrowColumn, ArrowText, read_arrow
 from .configs import (
     AVERAGES,
     DEFAULT_CONFIG,
@@ -36,6 +44,8 @@ __all__ = [
     "ORDER_DEPENDENT",
     "VERSION",
     "Array",
+    "ArrowColumn",
+    "ArrowText",
     "Config",
     "RoleKeys",
     "Table",
@@ -46,11 +56,13 @@ __all__ = [
     "encode_integers",
     "encode_objects",
     "encode_offset_text",
+    "encode_string_array",
     "encode_view_text",
     "label_range",
     "measure_name",
     "pack_integers",
     "pairwise",
+    "read_arrow",
     "score",
     "score_plain",
     "set_num_threads",

@@ -84,5 +84,8 @@ class Result:
             if isinstance(entry, np.ndarray)
         }
 
+    def encoding(self) -> tuple[Array, Array]:
+        return self.array("codes"), self.array("first")
+
     def cells(self) -> tuple[Array, Array, Array]:
         return self.array("reference"), self.array("predicted"), self.array("count")

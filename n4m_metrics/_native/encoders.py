@@ -13,22 +13,18 @@ def label_range(labels: Array) -> tuple[int, int]:
     return bounds[0], bounds[1]
 
 
-def _codes(result: Result) -> tuple[Array, Array]:
-    return result.array("codes"), result.array("first")
-
-
 def encode_integers(labels: Array) -> tuple[Array, Array]:
-    return _codes(Result(lib.n4m_encode_integers, labels))
+    return Result(lib.n4m_encode_integers, labels).encoding()
 
 
 def encode_fixed_text(labels: Array) -> tuple[Array, Array]:
     data = ffi.from_buffer("char[]", np.ascontiguousarray(labels))
-    return _codes(Result(lib.n4m_encode_fixed_text, data, len(labels), labels.itemsize))
+    return Result(lib.n4m_encode_fixed_text, data, len(labels), labels.itemsize).encoding()
 
 
 def encode_offset_text(text: object, offsets: Array) -> tuple[Array, Array]:
     data = ffi.from_buffer("char[]", text)
-    return _codes(Result(lib.n4m_encode_offset_text, data, len(data), offsets))
+    return Result(lib.n4m_encode_offset_text, data, len(data), offsets).encoding()
 
 
 def encode_view_text(
@@ -37,7 +33,7 @@ def encode_view_text(
     """Takes the addresses of an exported Arrow array."""
     pointers = ffi.cast("void**", buffers), ffi.cast("int64_t*", sizes)
     arguments = ffi.cast("void*", views), n, *pointers, buffer_count
-    return _codes(Result(lib.n4m_encode_view_text, *arguments))
+    return Result(lib.n4m_encode_view_text, *arguments).encoding()
 
 
 def addresses(objects: Array) -> Array:

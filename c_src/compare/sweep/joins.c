@@ -43,7 +43,7 @@ static void find_roles(Job* job, const Column* reference, const Encoding* classe
 static void read_reference(Job* job, Scratch* scratch, const Column* reference,
                            const Column* weights, const Roles* roles, Joins* out) {
     int64_t n = out->hierarchy->n, scored = 0, noise = 0;
-    Encoding classes = nm_encode(job, &(Items){ITEMS_INTEGER, n, .column = *reference});
+    Encoding classes = nm_encode(job, reference, n);
     out->class_count = classes.count;
     out->class_size = nm_scratch_zeroed(job, scratch, classes.count, sizeof(int64_t));
     out->class_of = nm_scratch(job, scratch, n, sizeof(int32_t));
