@@ -1,0 +1,1 @@
+"""The command's options, its calls to the library, and its output."""

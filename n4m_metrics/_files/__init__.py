@@ -1,0 +1,1 @@
+"""The command's readers: from files to paired labels that the library can count."""
