@@ -11,19 +11,24 @@ from .clustering import (
     purity,
 )
 from .comparison import Comparison, compare, compare_table
-from .many import Difference, difference, pairwise
+from .differences import Difference, difference
+from .frames import compare_columns
+from .pairwise_scores import pairwise
+from .score_table import ScoreTable
 from .stability import Stability, cluster_stability, stability_from_labels
 
 __all__ = [
     "MEASURES",
     "Comparison",
     "Difference",
+    "ScoreTable",
     "Stability",
     "adjusted_mutual_info",
     "adjusted_rand_index",
     "cluster_stability",
     "clustering_accuracy",
     "compare",
+    "compare_columns",
     "compare_table",
     "difference",
     "get_include",
@@ -41,10 +46,18 @@ MEASURES: tuple[str, ...] = _native.MEASURES
 
 
 def set_num_threads(threads: int | None = None) -> None:
-    """Set the most threads that a call may use.
+    """Set the most threads that a call may use. No result depends on it.
 
-    With None, 0 or less, as at the start: the CPUs that this process may run on, capped by
-    ``OMP_NUM_THREADS``. No result depends on it.
+    Parameters
+    ----------
+    threads : int, optional
+        With None, 0 or less, as at the start: the CPUs that this process may run on, capped by
+        a container's CPU quota and by ``OMP_NUM_THREADS``.
+
+    Examples
+    --------
+    >>> set_num_threads(1)  # in a worker, beside others that use the remaining cores
+    >>> set_num_threads()
     """
     if threads is not None and not hasattr(threads, "__index__"):
         raise TypeError(f"threads must be a whole number or None, not {threads!r}")
@@ -52,10 +65,34 @@ def set_num_threads(threads: int | None = None) -> None:
 
 
 def get_include() -> str:
-    """The folder to put on a C compiler's include path, for ``<n4m/metrics.h>``."""
+    """The folder to put on a C compiler's include path.
+
+    Returns
+    -------
+    str
+        The folder that holds ``n4m/metrics.h``.
+
+    Examples
+    --------
+    >>> import pathlib
+    >>> pathlib.Path(get_include(), "n4m", "metrics.h").is_file()
+    True
+    """
     return _native.INCLUDE_PATH
 
 
 def get_library() -> str:
-    """The path of the shared library."""
+    """The shared library that this package calls, for other programs to load or link.
+
+    Returns
+    -------
+    str
+        Its path.
+
+    Examples
+    --------
+    >>> import ctypes
+    >>> ctypes.CDLL(get_library()).n4m_get_abi_version_major()
+    2
+    """
     return _native.LIBRARY_PATH

@@ -1,32 +1,65 @@
 """Putting predictions under their matched reference labels."""
 
-import itertools
-from typing import Any
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ._labels.containers import Column
-from ._labels.vocabulary import kind_of, listed, object_array, to_list
+from . import _native
 from ._native import Array
+from ._read import libraries
+from ._read.column import Column, Naming
+from ._read.items import ids_as_labels
+from ._read.labels import BOOLEANS, NUMBERS, Label, kinds_of, object_array, places, to_list
+from ._read.policy import Policy
+from ._read.roles import Roles
+from ._read.rows import Arguments, read_columns, read_rows
+from ._read.vocabulary import Integers
 
 
-def choose_unmatched(unmatched: Any, reference: Array) -> Any:
-    """`reference` holds the reference labels. Ellipsis asks for the default."""
-    is_typed = reference.dtype.kind in "biuf"
+class _Predictions(Policy):
+    def distinct_tuples(self, name: str) -> None:
+        """A few new predictions need not repeat, and no score comes of them."""
+
+
+class Matched(NamedTuple):
+    """The labels of each matched pair."""
+
+    predicted: Array
+    reference: Array
+
+
+def read_predictions(predicted: object, roles: Roles) -> Column:
+    arguments = Arguments([predicted], ["predicted"], policy=_Predictions())
+    (column,) = read_columns(arguments)
+    only_missing = Roles(missing=roles.missing)
+    only_missing.check(read_rows(arguments.replaced([column])), by_side=((), (0,)))
+    return column
+
+
+def choose_unmatched(unmatched: Label, reference: Array, dropped: Sequence[Label]) -> Label:
+    """`reference` holds all the reference's labels. Ellipsis asks for the default."""
     if unmatched is not ...:
-        if unmatched is not None and unmatched in to_list(reference):
+        given = object_array([unmatched])
+        is_taken = unmatched is not None and places(given, reference)[0] >= 0
+        if is_taken and places(given, object_array(dropped))[0] < 0:
             raise ValueError(f"unmatched={unmatched!r} is a reference label; choose another value")
         return unmatched
-    labels = to_list(reference[reference < 0] if is_typed else reference)
-    if not all(kind_of(kind) == "numbers" for kind in set(map(type, labels)) - {type(None)}):
+    if reference.dtype == object:
+        reference = object_array(label for label in reference if label is not None)
+    if not kinds_of(reference) <= {NUMBERS, BOOLEANS}:
         return None
-    taken, unmatched = set(labels), -1
-    while unmatched in taken:
-        unmatched -= 1
-    return unmatched
+    taken, free = (
+        set(to_list(reference if reference.dtype == object else reference[reference < 0])),
+        -1,
+    )
+    while free in taken:
+        free -= 1
+    return free
 
 
-def _with_unmatched(labels: Array, unmatched: Any) -> Array:
+def _with_unmatched(labels: Array, unmatched: Label) -> Array:
     """The labels and then `unmatched`, in a type that changes none of them."""
     kind, dtype = labels.dtype.kind, np.dtype(object)
     if kind in "biuf" and isinstance(unmatched, (int, float, np.integer, np.floating)):
@@ -41,25 +74,39 @@ def _with_unmatched(labels: Array, unmatched: Any) -> Array:
         return np.append(labels, unmatched)
     if dtype.kind == "O":
         return object_array([*to_list(labels), unmatched])
-    return np.append(labels.astype(dtype), dtype.type(unmatched))
+    return np.append(labels.astype(dtype), np.array(unmatched, dtype))
 
 
-def _places(labels: Array, among: Array) -> Array:
-    """Where each label is in a sorted array, or -1."""
-    if labels.dtype == among.dtype != object and len(among):
-        places = np.minimum(np.searchsorted(among, labels), len(among) - 1)
-        return np.where(among[places] == labels, places, -1)
-    known = dict(zip(to_list(among), itertools.count()))
-    return np.fromiter(map(known.get, to_list(labels), itertools.repeat(-1)), np.intp, len(labels))
+def relabel(column: Column, matched: Matched, unmatched: Label) -> Array:
+    # The last choice is the unmatched value, so place -1 takes it; and so does a missing key.
+    choices = _with_unmatched(matched.reference, unmatched)
+    keys, wanted = column.keys, matched.predicted
+    if isinstance(column.vocabulary, Integers) and keys.dtype.kind == wanted.dtype.kind == "i":
+        low, high = _native.label_range(keys.ravel("K"))
+        if high - low <= keys.size:  # indexing by the label is several times quicker than hashing
+            is_within = (low <= wanted) & (wanted <= high)
+            by_label = np.full(high - low + 1, choices[-1], choices.dtype)
+            by_label[wanted[is_within].astype(np.int64) - low] = choices[:-1][is_within]
+            return by_label.take(keys.astype(np.int64, copy=False) - low if low else keys)
+    keys, vocabulary = column.listed()
+    return choices.take(np.append(places(vocabulary.labels, wanted), -1)).take(keys)
 
 
-def relabel(
-    column: Column, matched_predicted: Array, matched_reference: Array, unmatched: Any
-) -> Any:
-    keys, vocabulary = listed(column[:2])
-    # The last place is the unmatched value, and so is the last key: a missing label's -1.
-    place_of_key = np.append(_places(vocabulary.labels, matched_predicted), -1)
-    relabelled = _with_unmatched(matched_reference, unmatched)[place_of_key].take(keys)
-    if isinstance(column.items, list):
-        return dict(zip(column.items, to_list(relabelled), strict=True))
-    return relabelled
+def in_container_of(predicted: object, column: Column, labels: Array) -> object:
+    """Keeps what `predicted` said about its items, and where it lives."""
+    items = column.items()
+    if items is not None and items.naming is Naming.KEYS:
+        return dict(zip(to_list(ids_as_labels(items.ids)), to_list(labels), strict=True))
+    if libraries.is_pandas_series(predicted):
+        return sys.modules["pandas"].Series(labels, predicted.index, name=predicted.name)
+    if libraries.is_polars_series(predicted):
+        values = labels.tolist() if labels.dtype == object else labels
+        return sys.modules["polars"].Series(predicted.name, values, strict=False)
+    if libraries.is_xarray(predicted):
+        return predicted.copy(data=labels)
+    if libraries.is_tensor(predicted) and labels.dtype.kind in "biuf":
+        # Apple's GPUs have no float64, so floats stay as narrow as the labels allow.
+        is_narrow = labels.dtype == np.float64 and predicted.device.type == "mps"
+        values = labels.astype(np.float32) if is_narrow else labels
+        return sys.modules["torch"].from_numpy(values).to(predicted.device)
+    return labels

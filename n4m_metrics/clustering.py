@@ -1,13 +1,12 @@
 """The five most used scores, each in one call."""
 
-from typing import Any
-
-from . import _native, _options
-from ._labels.pairing import read_rows
-from ._labels.policy import LABELS
-from ._labels.roles import NO_ROLES, SIDES, parse_roles
-from ._sources import counter_for
-from .comparison import Align, Average, Missing, from_counter
+from . import _native
+from ._count import count, locate
+from ._docstrings import documented
+from ._options import Average, Options
+from ._read.items import Align
+from ._read.roles import NO_ROLES, Missing, parse_roles
+from ._read.rows import SIDES, Arguments, Rows
 
 __all__ = [
     "adjusted_mutual_info",
@@ -20,42 +19,63 @@ __all__ = [
 
 def _score(
     measure: bytes,
-    reference: Any,
-    predicted: Any,
-    weights: Any,
-    noise: Any,
-    drop: Any,
+    reference: object,
+    predicted: object,
+    weights: object,
+    noise: object,
+    drop: object,
     missing: Missing,
     align: Align,
     average: Average = "geometric",
 ) -> float:
     roles = parse_roles(noise, drop, missing)
-    config = _native.DEFAULT_CONFIG if average == "geometric" else _options.config(average=average)
-    if counter := counter_for(reference, predicted, weights):
-        found = from_counter(counter, reference, predicted, weights, roles, align)
-        return found.scores(measure.decode(), average=average)[measure.decode()]
-    keys, vocabularies, counts = read_rows((reference, predicted), SIDES, weights, align, LABELS)
-    if roles is not NO_ROLES or vocabularies[0].has_missing or vocabularies[1].has_missing:
-        roles.check(SIDES, keys, vocabularies, LABELS)
-        config = _options.config(roles.keys(vocabularies), average)
-    return _native.score(config, measure, keys[0], keys[1], counts)
+    config = _native.DEFAULT_CONFIG if average == "geometric" else Options(average).config()
+    is_plain = roles is NO_ROLES and weights is None and align is None
+    # Two integer vectors of one length pass every check.
+    if (
+        is_plain
+        and (score := _native.score_plain(measure, reference, predicted, config)) is not None
+    ):
+        return score
+    located = locate(Arguments((reference, predicted), SIDES, weights, align))
+    # Rows in memory go to C as they are, since most scores need no list of cells.
+    counted = located.flat() if isinstance(located, Rows) else count(located)
+    roles.check(counted)
+    if roles is not NO_ROLES:
+        config = Options(average).config(roles.keys(counted.vocabularies))
+    if isinstance(counted, Rows):
+        first, second = counted.columns
+        return _native.score(config, measure, first.keys, second.keys, counted.weights)
+    names = (measure.decode(),)
+    config = Options(average).config(roles.keys(counted.vocabularies), names)
+    return counted.table.scores(config, names)[names[0]]
 
 
+@documented
 def adjusted_rand_index(
-    reference: Any,
-    predicted: Any,
+    reference: object,
+    predicted: object,
     *,
-    weights: Any = None,
-    noise: Any = None,
-    drop: Any = None,
+    weights: object = None,
+    noise: object = None,
+    drop: object = None,
     missing: Missing = "error",
     align: Align = None,
 ) -> float:
     """The share of pairs of items on which the labelings agree, corrected for chance.
 
     It is symmetric, and runs from -0.5 through 0 (chance) to 1 (identical). It is NaN for fewer
-    than two items, and if both sides are one cluster or both are all singletons. The arguments
-    are those of `compare`.
+    than two items, and if both sides are one cluster or both are all singletons.
+
+    Parameters
+    ----------
+    {labelings}
+    {keywords}
+
+    Returns
+    -------
+    float
+        From -0.5 to 1, or NaN.
 
     References
     ----------
@@ -71,22 +91,33 @@ def adjusted_rand_index(
     )
 
 
+@documented
 def normalized_mutual_info(
-    reference: Any,
-    predicted: Any,
+    reference: object,
+    predicted: object,
     *,
     average: Average = "geometric",
-    weights: Any = None,
-    noise: Any = None,
-    drop: Any = None,
+    weights: object = None,
+    noise: object = None,
+    drop: object = None,
     missing: Missing = "error",
     align: Align = None,
 ) -> float:
     """The mutual information divided by a mean of the two entropies.
 
     It is symmetric, and runs from 0 (independent) to 1 (identical); NaN if both sides are one
-    cluster. The default `average` is geometric, where scikit-learn's is ``"arithmetic"``. The
-    other arguments are those of `compare`.
+    cluster. The default ``average`` is geometric, where scikit-learn's is ``"arithmetic"``.
+
+    Parameters
+    ----------
+    {labelings}
+    {average}
+    {keywords}
+
+    Returns
+    -------
+    float
+        From 0 to 1, or NaN.
 
     References
     ----------
@@ -110,22 +141,34 @@ def normalized_mutual_info(
     )
 
 
+@documented
 def adjusted_mutual_info(
-    reference: Any,
-    predicted: Any,
+    reference: object,
+    predicted: object,
     *,
     average: Average = "geometric",
-    weights: Any = None,
-    noise: Any = None,
-    drop: Any = None,
+    weights: object = None,
+    noise: object = None,
+    drop: object = None,
     missing: Missing = "error",
     align: Align = None,
 ) -> float:
     """`normalized_mutual_info` less its expectation for random labelings with the same sizes.
 
     It is symmetric, 0 by chance and at most 1. If a side is one cluster or all singletons it is
-    0, or NaN when the sides are identical. The default `average` is geometric, where
-    scikit-learn's is ``"arithmetic"``. The other arguments are those of `compare`.
+    0, or NaN when the sides are identical. The default ``average`` is geometric, where
+    scikit-learn's is ``"arithmetic"``.
+
+    Parameters
+    ----------
+    {labelings}
+    {average}
+    {keywords}
+
+    Returns
+    -------
+    float
+        At most 1, or NaN.
 
     References
     ----------
@@ -142,20 +185,31 @@ def adjusted_mutual_info(
     )
 
 
+@documented
 def clustering_accuracy(
-    reference: Any,
-    predicted: Any,
+    reference: object,
+    predicted: object,
     *,
-    weights: Any = None,
-    noise: Any = None,
-    drop: Any = None,
+    weights: object = None,
+    noise: object = None,
+    drop: object = None,
     missing: Missing = "error",
     align: Align = None,
 ) -> float:
     """The share of items that the best one-to-one (Hungarian) matching of clusters gets right.
 
     It is symmetric, above 0 and at most 1. Surplus clusters stay unmatched and count as wrong;
-    `purity` lets them share a partner. The arguments are those of `compare`.
+    `purity` lets them share a partner.
+
+    Parameters
+    ----------
+    {labelings}
+    {keywords}
+
+    Returns
+    -------
+    float
+        Above 0 and at most 1; NaN for no items.
 
     References
     ----------
@@ -172,20 +226,31 @@ def clustering_accuracy(
     )
 
 
+@documented
 def purity(
-    reference: Any,
-    predicted: Any,
+    reference: object,
+    predicted: object,
     *,
-    weights: Any = None,
-    noise: Any = None,
-    drop: Any = None,
+    weights: object = None,
+    noise: object = None,
+    drop: object = None,
     missing: Missing = "error",
     align: Align = None,
 ) -> float:
     """The share of items in the commonest reference cluster of their predicted cluster.
 
     It is not symmetric. It lies above 0 and at most 1, which a prediction of all singletons also
-    reaches. The arguments are those of `compare`.
+    reaches.
+
+    Parameters
+    ----------
+    {labelings}
+    {keywords}
+
+    Returns
+    -------
+    float
+        Above 0 and at most 1; NaN for no items.
 
     References
     ----------

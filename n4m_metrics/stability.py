@@ -1,26 +1,36 @@
 """Whether the clusters would come back on another sample."""
 
-import copy
 import math
 import numbers
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from . import _options, _report
-from ._labels.containers import Column, is_instance, read_column
-from ._labels.policy import LABELS
-from ._labels.roles import NO_ROLES, parse_roles
-from ._labels.vocabulary import listed, to_list
+from . import _resampling
+from ._count.counts import Counts
+from ._docstrings import documented
 from ._native import Array
-from .comparison import compare
+from ._options import DEFAULTS, number
+from ._present import report
+from ._present.columns import Columns, label_column
+from ._read.column import Column, Items, Naming
+from ._read.containers import read_column
+from ._read.items import Align, are_same_items, check_align, find_items
+from ._read.labels import places
+from ._read.libraries import is_pandas_frame, is_pandas_series
+from ._read.policy import LABELS
+from ._read.roles import NO_ROLES, Roles, parse_roles
+from ._read.rows import Arguments, Rows, read_rows
+from ._read.vocabulary import INT64
+from ._resampling import Estimator, Seed
 
 __all__ = ["Stability", "cluster_stability", "stability_from_labels"]
 
-_RECOVERED_ABOVE = 0.5
+# Hennig's bounds on the Jaccard index with the most similar cluster.
+_RECOVERED_ABOVE = 0.75
+_DISSOLVED_UP_TO = 0.5
+_ARI = ("adjusted_rand_index",)
 
 
 def _mean(values: Array) -> float:
@@ -34,24 +44,30 @@ class Stability:
 
     Attributes
     ----------
-    ari
+    ari : numpy.ndarray
         For each resample; NaN where it is undefined.
-    rows, sampled
+    rows, sampled : numpy.ndarray
         For each resample, the rows that its ARI rests on, and the rows that it held.
-    noise_share
-        For each resample, the share of its rows that it labelled as `noise` or `drop`.
-    clusters
+    noise_share : numpy.ndarray
+        For each resample, the share of its rows that it labelled as ``noise`` or ``drop``.
+    clusters : dict
         Columns for a DataFrame, with a row per cluster of the full clustering: ``label``,
         ``size``, ``resamples`` (how many held any of its rows), and over those its
-        ``mean_jaccard`` with its most similar cluster and the share in which it was
-        ``recovered``, with a Jaccard above 0.5.
+        ``mean_jaccard`` with its most similar cluster, the share in which it was ``recovered``
+        (a Jaccard above 0.75) and the share in which it was ``dissolved`` (0.5 or less).
+
+    Examples
+    --------
+    >>> found = stability_from_labels([0, 0, 0, 1, 1, 1], [[5, 5, 5, 5, 7]], [[0, 1, 2, 3, 4]])
+    >>> found.clusters["mean_jaccard"], found.clusters["dissolved"]
+    (array([0.75, 0.5 ]), array([0., 1.]))
     """
 
     ari: Array
     rows: Array
     sampled: Array
     noise_share: Array
-    clusters: dict[str, Any]
+    clusters: Columns
 
     @property
     def mean_ari(self) -> float:
@@ -80,8 +96,9 @@ class Stability:
             "noise_share": _mean(self.noise_share),
         }
 
-    def _described(self) -> tuple[str, _report.Lines]:
-        found, recovered = self.summary, self.clusters["recovered"]
+    def _described(self) -> tuple[str, report.Lines]:
+        found = self.summary
+        recovered, dissolved = ((self.clusters[k] > 0.5).sum() for k in ("recovered", "dissolved"))
         return f"Stability over {len(self.ari)} resamples", [
             (
                 "mean ARI",
@@ -92,53 +109,144 @@ class Stability:
             ("noise share", f"{found['noise_share']:.0%}"),
             (
                 "clusters",
-                f"{len(recovered)}, of which {(recovered > 0.5).sum()} mostly came back",
+                f"{len(self.clusters['size'])}, of which {recovered} were mostly recovered and "
+                f"{dissolved} mostly dissolved",
             ),
         ]
 
     def __repr__(self) -> str:
-        return _report.as_text(*self._described())
+        return report.as_text(*self._described())
 
     def _repr_html_(self) -> str:
-        return _report.as_html(*self._described())
+        return report.as_html(*self._described())
 
 
-def _read_labeling(labels: Any, name: str, length: int | None = None) -> Column:
-    keys, vocabulary, items = read_column(labels, name, LABELS)
-    NO_ROLES.check_missing(0, name, keys, vocabulary, LABELS)
-    if keys.shape[1:] not in ((), (1,)) or not keys.ndim or isinstance(items, list):
+def _read_labeling(labels: object, name: str, length: int | None = None) -> Column:
+    """A vector that keeps its index."""
+    column = read_column(labels, name, LABELS)
+    items = column.items()
+    if (
+        column.shape[1:] not in ((), (1,))
+        or not column.shape
+        or (items and items.naming is Naming.KEYS)
+    ):
         raise ValueError(f"{name} must hold one label for each row, in order")
-    if length is not None and len(keys) != length:
-        raise ValueError(f"{name} has {len(keys)} labels for {length} rows")
-    return Column(keys.reshape(-1), vocabulary)
+    if length is not None and column.shape[0] != length:
+        raise ValueError(f"{name} has {column.shape[0]} labels for {length} rows")
+    NO_ROLES.check(Rows([column], [name]), [[0]])
+    return column._replace(keys=column.keys.reshape(-1))
 
 
-def _read_indexes(rows: Any, name: str, n: int) -> Array:
-    indexes = np.asarray(rows)
-    if indexes.dtype == bool and indexes.shape == (n,):
-        indexes = np.flatnonzero(indexes)
-    if indexes.ndim != 1 or indexes.dtype.kind not in "iu" or not indexes.size:
+def _is_new_index(items: Items) -> bool:
+    return type(items.ids).__name__ == "RangeIndex" and items.ids[0] == 0
+
+
+def _lined_up(model: Column, column: Column, names: tuple[str, str], align: Align) -> Column:
+    """The column in the order of the model's rows, of which it has as many.
+
+    An index of 0, 1, 2, ... that names other rows than the model's is what pandas gives a new
+    Series, and says nothing.
+    """
+    wanted, items = model.items(), column.items()
+    if wanted is None or items is None or are_same_items(wanted, items):
+        return column
+    if _is_new_index(items) and (find_items(wanted.ids, items) < 0).any():
+        return Column(column.keys, column.vocabulary)
+    rows = read_rows(Arguments((model, column), names, align=align))
+    if rows.columns[0].shape != model.shape:
+        raise ValueError(f"{names[1]} has an index of other rows than those of {names[0]}")
+    return rows.columns[1]
+
+
+def _read_row_numbers(rows: object, name: str, whole: Column, align: Align) -> Array:
+    column, (n,) = read_column(rows, name, LABELS), whole.shape
+    numbers = column.vocabulary.decode(column.keys)
+    if numbers.dtype == object and set(map(type, numbers.flat)) == {bool}:
+        numbers = numbers.astype(bool)
+    if numbers.dtype == bool and numbers.shape == (n,):
+        mask = _lined_up(whole, column, ("full", name), align)
+        numbers = np.flatnonzero(mask.vocabulary.decode(mask.keys))
+    if numbers.ndim != 1 or numbers.dtype.kind not in "iu" or not numbers.size:
         raise ValueError(
             f"{name} must be a list of row numbers, or a mask of {n} rows, and not empty"
         )
-    if indexes.min() < 0 or indexes.max() >= n:
+    if numbers.min() < 0 or numbers.max() >= n:
         raise ValueError(f"{name} must lie between 0 and {n - 1}")
-    return indexes
+    return numbers.astype(np.intp, copy=False)
 
 
+def _some_rows(whole: Column, numbers: Array) -> Column:
+    part, items = whole.take(numbers), whole.items()
+    return part if items is None else part.with_items(items.naming, items.ids[numbers])
+
+
+def _summarise(whole: Column, resamples: Iterable[tuple[Array, Column]], roles: Roles) -> Stability:
+    """Each resample is its row numbers and its labels, in that order."""
+    itself = Counts.of(Rows([whole, whole])).in_order()
+    own_roles = Roles((roles.noise[0],) * 2, (roles.drop[0],) * 2)
+    sizes = itself.table.clusters(DEFAULTS.config(own_roles.keys(itself.vocabularies)), 0)
+    labels = itself.decode(0, sizes["label"])
+    seen, jaccard, recovered, dissolved = np.zeros((4, len(labels)))
+
+    figures = []
+    for rows, part in resamples:
+        counts = Counts.of(Rows([whole.take(rows), part]))
+        roles.check(counts)
+        config = DEFAULTS.config(roles.keys(counts.vocabularies), _ARI)
+        clustered = counts.table.clusters(config, 1)["size"].sum()
+        ari, n = (
+            counts.table.scores(config, _ARI)[_ARI[0]],
+            counts.table.summary(config, ["n"])["n"],
+        )
+        figures.append((ari, n, len(rows), 1 - clustered / len(rows)))
+        found = counts.table.clusters(config, 0)
+        present, best = places(counts.decode(0, found["label"]), labels), found["max_jaccard"]
+        seen[present] += 1
+        jaccard[present] += best
+        recovered[present] += best > _RECOVERED_ABOVE
+        dissolved[present] += best <= _DISSOLVED_UP_TO
+    if not figures:
+        raise ValueError("labelings holds no resample")
+
+    times = np.where(seen > 0, seen, np.nan)
+    clusters = {
+        "label": label_column(labels),
+        "size": sizes["size"],
+        "resamples": seen.astype(np.int64),
+        "mean_jaccard": jaccard / times,
+        "recovered": recovered / times,
+        "dissolved": dissolved / times,
+    }
+    aris, scored, sampled, noise_share = map(np.array, zip(*figures, strict=True))
+    return Stability(aris, scored, sampled, noise_share, clusters)
+
+
+@documented
 def stability_from_labels(
-    full: Any, labelings: Iterable[Any], rows: Iterable[Any], *, noise: Any = None, drop: Any = None
+    full: object,
+    labelings: Iterable[object],
+    rows: Iterable[object],
+    *,
+    noise: object = None,
+    drop: object = None,
+    align: Align = None,
 ) -> Stability:
     """The summary of `cluster_stability`, from clusterings made elsewhere.
 
     Parameters
     ----------
-    full
-        The labels of all rows.
-    labelings, rows
-        For each resample, its labels and the numbers of the rows that they belong to.
-    noise, drop
-        As in `compare`, with `full` as the reference.
+    full : labels
+        The labels of all rows, which serve as the reference.
+    labelings, rows : iterable
+        For each resample, its labels, and the numbers of the rows that they belong to or a mask.
+    {noise}
+    {drop}
+    {align}
+
+    Returns
+    -------
+    Stability
+        Figures for each resample and for each cluster.
 
     Examples
     --------
@@ -146,116 +254,87 @@ def stability_from_labels(
     >>> found.mean_ari
     1.0
     """
-    roles = parse_roles(noise, drop, "error")
-    whole = _read_labeling(full, "full")
-    sizes = compare(whole, whole, noise=roles.noise[0], drop=roles.drop[0]).clusters()
-    labels = sizes["label"] if isinstance(sizes["label"], list) else to_list(sizes["label"])
-    places = {label: place for place, label in enumerate(labels)}
-    seen, jaccard, recovered = np.zeros((3, len(places)))
+    roles, whole = parse_roles(noise, drop, "error"), _read_labeling(full, "full")
+    check_align(align)
 
-    resamples = []
-    for i, (labeling, given_rows) in enumerate(_together(labelings, rows)):
-        indexes = _read_indexes(given_rows, f"rows[{i}]", len(whole.keys))
-        part = _read_labeling(labeling, f"labelings[{i}]", len(indexes))
-        found = compare(Column(whole.keys[indexes], whole.vocabulary), part, **roles.keywords())
-        clustered = found._figures(1)["size"].sum()
-        resamples.append(
-            (found["adjusted_rand_index"], found.n, len(indexes), 1 - clustered / len(indexes))
-        )
-        figures = found._figures(0)
-        present = [places[label] for label in to_list(found._counts.decode(0, figures["label"]))]
-        seen[present] += 1
-        jaccard[present] += figures["max_jaccard"]
-        recovered[present] += figures["max_jaccard"] > _RECOVERED_ABOVE
-    if not resamples:
-        raise ValueError("labelings holds no resample")
+    def resamples() -> Iterator[tuple[Array, Column]]:
+        for i, (labeling, given) in enumerate(_together(labelings, rows)):
+            numbers, name = _read_row_numbers(given, f"rows[{i}]", whole, align), f"labelings[{i}]"
+            model, part = _some_rows(whole, numbers), _read_labeling(labeling, name, len(numbers))
+            if align == "index":
+                read_rows(Arguments((model, part), ("full", name), align=align))  # both need one
+            yield numbers, _lined_up(model, part, (f"full at rows[{i}]", name), align)
 
-    ari, scored, sampled, noise_share = map(np.array, zip(*resamples, strict=True))
-    times = np.where(seen > 0, seen, np.nan)
-    clusters = {"label": sizes["label"], "size": sizes["size"], "resamples": seen.astype(np.int64)}
-    clusters |= {"mean_jaccard": jaccard / times, "recovered": recovered / times}
-    return Stability(ari, scored, sampled, noise_share, clusters)
+    return _summarise(whole, resamples(), roles)
 
 
-def _together(labelings: Iterable[Any], rows: Iterable[Any]) -> Iterator[tuple[Any, Any]]:
+def _together(
+    labelings: Iterable[object], rows: Iterable[object]
+) -> Iterator[tuple[object, object]]:
     remaining, end = iter(rows), object()
     for labeling in labelings:
-        if (indexes := next(remaining, end)) is end:
+        if (numbers := next(remaining, end)) is end:
             raise ValueError("rows has fewer entries than labelings; each resample needs one")
-        yield labeling, indexes
+        yield labeling, numbers
     if next(remaining, end) is not end:
         raise ValueError("rows has more entries than labelings; each resample needs one")
 
 
-def _fit(estimator: Any, X: Any, rows: Array | None) -> Any:
-    own = copy.deepcopy(estimator)
-    if rows is not None:
-        is_square = any(
-            str(getattr(own, name, "")).startswith("precomputed") for name in ("metric", "affinity")
+def _for_rows_of_data(labels: object, name: str, data_rows: Column) -> Column:
+    """An estimator or a user may give the rows of a frame back in another order."""
+    column = _read_labeling(labels, name, data_rows.shape[0])
+    wanted, items = data_rows.items(), column.items()
+    is_new = wanted and items and _is_new_index(items) and not are_same_items(wanted, items)
+    if wanted and items and is_new and (find_items(wanted.ids, items) >= 0).all():
+        raise ValueError(
+            f"{name} has the index 0, 1, 2, ... and X has those numbers in another order; give "
+            "it X's index, or pass an array if it follows X's order"
         )
-        if is_instance(X, "scipy.sparse", "sparray", "spmatrix"):
-            X = X.tocsr()
-        if isinstance(X, (list, tuple)):
-            X = [[X[i][j] for j in rows] if is_square else X[i] for i in rows]
-        else:
-            X = getattr(X, "iloc", X)[rows]
-            if is_square:
-                X = getattr(X, "iloc", X)[:, rows]
-    elif isinstance(X, np.ndarray):
-        X = X.copy()  # some estimators overwrite their input, which the resamples still need
-    return own.fit_predict(X) if hasattr(own, "fit_predict") else own(X)
+    return _lined_up(data_rows, column, ("X", name), "index")
 
 
-def _subsamples(group: Array, fraction: float, seeds: Array) -> Iterator[Array]:
-    present = np.unique(group)
-    for seed in seeds:
-        chosen = np.random.default_rng(seed).choice(
-            present, max(round(fraction * len(present)), 1), replace=False
-        )
-        yield np.flatnonzero(np.isin(group, chosen))
-
-
-def _with_progress(steps: Iterable[Any], total: int) -> Iterable[Any]:
-    if not ("ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())):
-        return steps
-    try:
-        from tqdm.auto import tqdm
-    except ImportError:
-        return steps
-    return tqdm(steps, total=total, desc="resamples", delay=2, leave=False)  # type: ignore[no-any-return]
-
-
+@documented
 def cluster_stability(
-    estimator: Any,
-    X: Any,
+    estimator: Estimator,
+    X: object,
     n_resamples: int = 50,
     fraction: float = 0.8,
-    groups: Any = None,
-    noise: Any = None,
-    drop: Any = None,
-    random_state: Any = None,
+    groups: object = None,
+    noise: object = None,
+    drop: object = None,
+    random_state: Seed = None,
     n_jobs: int | None = None,
 ) -> Stability:
     """Cluster all rows and then subsamples, and compare each with the whole on their shared rows.
 
+    For HDBSCAN pass ``noise=-1``: ``drop=-1`` scores only the rows that were clustered both times,
+    which flatters it.
+
     Parameters
     ----------
-    estimator
-        An object with ``fit_predict``, or a function from rows to labels. Each fit uses a copy.
-    X
-        An array, sparse matrix, frame or list with a row per item. If the estimator's ``metric``
-        or ``affinity`` is ``"precomputed"``, its columns are subsampled too.
-    fraction
+    estimator : object or function
+        An object with ``fit_predict``, or a function from rows to labels. Each fit uses a copy of
+        it and of the rows.
+    X : array, sparse matrix, frame or list
+        A row per item. If the estimator's ``metric`` or ``affinity`` is ``"precomputed"``, its
+        columns are subsampled too.
+    n_resamples : int
+        How many subsamples to cluster.
+    fraction : float
         The share of the rows, or of the groups, in each subsample.
-    groups
+    groups : labels, optional
         A label for each row. Subsamples then hold whole groups.
-    noise, drop
-        As in `compare`. For HDBSCAN pass ``noise=-1``: ``drop=-1`` scores only the rows that were
-        clustered both times, which flatters it.
-    random_state
-        A seed or NumPy generator for the subsamples. Seed the estimator itself separately.
-    n_jobs
+    {noise}
+    {drop}
+    random_state : int or numpy.random.Generator, optional
+        For the subsamples. Seed the estimator itself separately.
+    n_jobs : int, optional
         Fits to run at once, through joblib (the extra ``[stability]``).
+
+    Returns
+    -------
+    Stability
+        Figures for each resample and for each cluster.
 
     References
     ----------
@@ -276,24 +355,22 @@ def cluster_stability(
         )
     if not isinstance(n_resamples, numbers.Integral) or n_resamples < 1:
         raise ValueError(f"n_resamples must be a whole number, 1 or more, not {n_resamples!r}")
-    if not 0 < _options.number("fraction", fraction) <= 1:
+    if not 0 < number("fraction", fraction) <= 1:
         raise ValueError(f"fraction must be above 0 and at most 1, not {fraction!r}")
-    parse_roles(noise, drop, "error")
-    n = X.shape[0] if hasattr(X, "shape") else len(X)
-    group = np.arange(n) if groups is None else listed(_read_labeling(groups, "groups", n)[:2])[0]
+    roles = parse_roles(noise, drop, "error")
+    data_rows = Column(np.arange(_resampling.row_count(X)), INT64)
+    if is_pandas_frame(X) or is_pandas_series(X):
+        data_rows = data_rows.with_items(Naming.INDEX, X.index)
+    group = data_rows if groups is None else _for_rows_of_data(groups, "groups", data_rows)
     seeds = np.random.default_rng(random_state).integers(2**63, size=n_resamples)
+    subsamples = _resampling.Subsamples(group.listed()[0], fraction, seeds)
 
-    full = _read_labeling(_fit(estimator, X, None), "the estimator's result", n)
-    subsamples = _subsamples(group, fraction, seeds)
-    if n_jobs in (None, 1):
-        fits: Iterable[Any] = (_fit(estimator, X, rows) for rows in subsamples)
-    else:
-        from joblib import Parallel, delayed
-
-        fits = Parallel(n_jobs, return_as="generator")(
-            delayed(_fit)(estimator, X, rows) for rows in subsamples
+    name = "the estimator's result"
+    whole = _for_rows_of_data(_resampling.fit(estimator, X, data_rows.keys), name, data_rows)
+    resamples = (
+        (rows, _for_rows_of_data(labels, name, _some_rows(data_rows, rows)))
+        for labels, rows in zip(
+            _resampling.fit_all(estimator, X, subsamples, n_jobs), subsamples, strict=True
         )
-    rows = _subsamples(group, fraction, seeds)  # drawn again, so they are never all in memory
-    return stability_from_labels(
-        full, _with_progress(fits, n_resamples), rows, noise=noise, drop=drop
     )
+    return _summarise(whole, resamples, roles)

@@ -6,6 +6,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from n4m_metrics._read import libraries
+
 
 def similar(rng, n, k, error=0.2):
     reference = rng.integers(0, k, n)
@@ -26,8 +28,16 @@ def assert_close(scores, expected, tolerance=1e-12):
     assert found == pytest.approx(wanted, abs=tolerance, rel=0, nan_ok=True)
 
 
-def assert_same_bits(first, second):
-    assert repr(first.scores()) == repr(second.scores())
+def assert_same_bits(first, second, names=None):
+    assert repr(first.scores(names)) == repr(second.scores(names))
+
+
+def as_if_on_device(library, monkeypatch):
+    """Sends this library's CPU arrays down the path for a GPU, and returns what makes one."""
+    put = pytest.importorskip(library).asarray
+    kind = type(put(np.zeros(1)))
+    monkeypatch.setattr(libraries, "is_on_device", lambda value: isinstance(value, kind))
+    return put
 
 
 def run_python(code, timeout=120):

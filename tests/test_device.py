@@ -1,15 +1,15 @@
 """The path for arrays on a GPU: run on CPU arrays, and on a GPU if there is one."""
 
 import importlib
+import sys
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from helpers import assert_same_bits, cells_of, similar
+from helpers import as_if_on_device, assert_same_bits, cells_of, run_python, similar
 
 import n4m_metrics as nm
-from n4m_metrics._labels.roles import parse_roles
-from n4m_metrics._sources import device
-from n4m_metrics.comparison import from_counter
 
 
 def gpu_library(name):
@@ -28,23 +28,16 @@ def gpu_library(name):
     return pytest.skip("no GPU")
 
 
-@pytest.fixture(params=["numpy", "array_api_strict", "cpu torch", "torch", "cupy", "jax"])
-def compare(request):
+@pytest.fixture(params=["array_api_strict", "cpu torch", "torch", "cupy", "jax"])
+def compare(request, monkeypatch):
     """`nm.compare` after moving NumPy arrays to the library under test."""
     if request.param in ("torch", "cupy", "jax"):
         put = gpu_library(request.param)
-        return lambda a, b, weights=None, **options: nm.compare(
-            put(a), put(b), weights=None if weights is None else put(weights), **options
-        )
-    put = pytest.importorskip(request.param.removeprefix("cpu ")).asarray
-
-    def on_cpu(a, b, weights=None, noise=None, drop=None, missing="error"):
-        arrays = [None if x is None else put(x) for x in (a, b, weights)]
-        return from_counter(
-            device.count_on_device, *arrays, parse_roles(noise, drop, missing), None
-        )
-
-    return on_cpu
+    else:
+        put = as_if_on_device(request.param.removeprefix("cpu "), monkeypatch)
+    return lambda a, b, weights=None, **options: nm.compare(
+        put(a), put(b), weights=None if weights is None else put(weights), **options
+    )
 
 
 @pytest.mark.parametrize(
@@ -60,7 +53,7 @@ def test_the_table_is_the_same_as_on_the_host(rng, compare, n, k):
         (a.astype("i1"), b.astype("u1")),
         (scattered[a].view("u8"), b.astype("u2")),
         (~a.view("u8"), b.astype("u4")),
-        (a.astype("f4"), b * -(2.0**70)),
+        (a.astype("f4"), b * -(2.0**36)),
     ]:
         assert cells_of(compare(*pair)) == cells_of(nm.compare(*pair))
     weights = rng.integers(0, 10**9, n)
@@ -86,6 +79,8 @@ def test_keywords_and_images(rng, compare):
     [
         ([0, 1], [0.5, 1], None, "look like scores"),
         ([0, 1], [np.inf, 1], None, "infinite"),
+        ([0, 1], [2.0**53, 1], None, "may already have merged"),
+        ([0, 1], np.float32([-(2**24), 1]), None, "may already have merged"),
         ([0, 0, 0], [np.nan, np.nan, 1], None, "predicted has 2 missing"),
         ([0, 1], [0], None, "has 2 items"),
         (np.eye(2), np.eye(2), None, "one-hot"),
@@ -124,3 +119,56 @@ def test_counting_waits_for_work_on_the_current_stream(name):
         for _ in range(40):
             labels += 1
         assert cells_of(nm.compare(labels, labels)) == {(40, 40): 50_000_000}
+
+
+def test_no_float64_is_needed(rng, monkeypatch):
+    """Apple's GPUs have none."""
+    torch = pytest.importorskip("torch")
+
+    class WithoutDoubles(torch.overrides.TorchFunctionMode):
+        def __torch_function__(self, function, types, args=(), kwargs=None):
+            result = function(*args, **(kwargs or {}))
+            assert getattr(result, "dtype", None) != torch.float64
+            return result
+
+    put, (a, b) = as_if_on_device("torch", monkeypatch), similar(rng, 500, 9)
+    a, weights = np.where(a == 0, np.nan, a).astype("f4"), b.astype("f2")
+    with WithoutDoubles():
+        found = nm.compare(put(a), put(b), weights=put(weights), missing="drop")
+    assert cells_of(found) == cells_of(nm.compare(a, b, weights=weights, missing="drop"))
+
+
+@pytest.mark.parametrize("is_before_0_8", [False, True])
+def test_jax_with_explicit_sharding(is_before_0_8):
+    found = run_python(f"""
+        import jax, jax.experimental, numpy as np, n4m_metrics as nm
+        from n4m_metrics._read import libraries
+        jax.config.update("jax_platforms", "cpu")
+        jax.config.update("jax_num_cpu_devices", 2)
+        if {is_before_0_8}:
+            jax.experimental.enable_x64 = vars(jax).pop("enable_x64")
+        libraries.is_on_device = libraries.is_jax_array
+        mesh = jax.make_mesh((2,), ("x",), axis_types=(jax.sharding.AxisType.Explicit,))
+        a, b = np.arange(800).reshape(2, 20, 20) // 7 * 100_000
+        x, y = (jax.device_put(v, jax.NamedSharding(mesh, jax.P("x"))) for v in (a, b))
+        for pair in [(x, y), (jax.device_put(a), jax.device_put(b))]:
+            print(nm.adjusted_rand_index(*pair) == nm.adjusted_rand_index(a, b))
+        with jax.set_mesh(mesh):
+            print(nm.adjusted_rand_index(x, y) == nm.adjusted_rand_index(a, b))
+    """)
+    assert found.split() == ["True"] * 3
+
+
+def test_a_cupy_that_cannot_compile_leaves_the_general_path(rng, monkeypatch):
+    torch, tried = pytest.importorskip("torch"), []
+
+    def no_compiler(**_):
+        tried.append(True)
+        raise RuntimeError("Failed to find CUDA headers")
+
+    broken = SimpleNamespace(RawModule=no_compiler, cuda=SimpleNamespace(Device=nullcontext))
+    monkeypatch.setitem(sys.modules, "cupy", broken)
+    monkeypatch.setattr(torch.Tensor, "__dlpack_device__", lambda _: (2, 99))
+    put, (a, b) = as_if_on_device("torch", monkeypatch), similar(rng, 500, 9)
+    assert cells_of(nm.compare(put(a), put(b))) == cells_of(nm.compare(a, b))
+    assert tried

@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import pkgutil
 import re
 import runpy
 from pathlib import Path
@@ -11,7 +12,11 @@ import pytest
 import n4m_metrics as nm
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PUBLIC_MODULES = [
+    "n4m_metrics",
+    *(f"n4m_metrics.{m.name}" for m in pkgutil.iter_modules(nm.__path__) if m.name[0] != "_"),
+]
 FLAGS = doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS
 
 
@@ -25,11 +30,12 @@ def test_pages(page, tmp_path, monkeypatch):
     assert doctest.DocTestRunner(optionflags=FLAGS).run(test).failed == 0
 
 
-@pytest.mark.parametrize("module", ["clustering", "comparison", "many", "stability"])
-def test_docstrings(module):
-    failed, attempted = doctest.testmod(
-        importlib.import_module(f"n4m_metrics.{module}"), optionflags=FLAGS
-    )
+@pytest.mark.parametrize("module", PUBLIC_MODULES)
+def test_docstrings(module, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    if module == "n4m_metrics.torch":
+        pytest.importorskip("torchmetrics")
+    failed, attempted = doctest.testmod(importlib.import_module(module), optionflags=FLAGS)
     assert (failed, attempted > 0) == (0, True)
 
 

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import xarray as xr
 from helpers import similar
 from matplotlib.figure import Figure
 
 import n4m_metrics as nm
-from n4m_metrics import _report
 
 
 def test_the_report_names_sizes_omissions_and_scores():
@@ -33,10 +33,10 @@ def test_the_report_names_sizes_omissions_and_scores():
     assert "0 items" in repr(nm.Comparison())
 
 
-def test_the_report_leaves_out_a_slow_score(monkeypatch):
-    monkeypatch.setattr(_report, "_SECONDS_PER_SCORE", 0)
-    i = np.arange(300_000)  # its AMI takes many minutes
-    assert "ask for ['adjusted_mutual_info']" in repr(nm.compare(i, i // 2, weights=i))
+def test_the_report_leaves_out_a_slow_score_by_size(rng):
+    c = nm.compare(*rng.integers(0, 3000, (2, 3_000_000)))
+    assert "ask for ['clustering_accuracy']" in repr(c)
+    assert "ask for" not in repr(nm.compare(*rng.integers(0, 300, (2, 3_000_000))))
 
 
 @pytest.mark.parametrize("side", ["reference", "predicted"])
@@ -107,3 +107,34 @@ def test_the_plot_of_many_clusters_keeps_every_item(rng):
     assert (pixels.shape, pixels.sum()) == ((200, 200), 100_000)
     assert np.trace(pixels) > 80_000
     assert len(ax.get_xticks()) <= 20
+
+
+def test_the_figures_against_the_matched_partner():
+    row = pd.DataFrame(nm.compare_table([[6, 4], [90, 0]]).clusters()).iloc[0]
+    assert (row["best"], row["jaccard"], row["matched"]) == (0, 0.06, 1)
+    assert row[["matched_overlap", "matched_recall", "matched_iou", "max_iou"]].tolist() == [
+        4,
+        0.4,
+        0.4,
+        0.4,
+    ]
+
+
+def test_relabel_gives_back_the_kind_of_container():
+    c, labels = nm.compare([7, 7, 9, 9], [1, 1, 2, 2]), [2, 1, 3]
+    series = c.relabel(pd.Series(labels, list("xyz"), name="run"))
+    assert (series.to_dict(), series.name) == ({"x": 9, "y": 7, "z": -1}, "run")
+    assert c.relabel(pl.Series("run", labels)).equals(
+        pl.Series("run", [9, 7, -1]), check_names=True
+    )
+    assert c.relabel(xr.DataArray(labels, {"x": [5, 6, 7]})).sel(x=6) == 7
+    assert c.relabel([[4], [5, 6]]) == {4: -1, 5: 7, 6: 7}
+    torch = pytest.importorskip("torch")
+    assert c.relabel(torch.tensor([labels] * 2)).equal(torch.tensor([[9, 7, -1]] * 2))
+
+
+def test_unmatched_may_be_a_dropped_label():
+    a, b = [0, 1, 1, 2, 2], [5, 6, 6, 7, 7]
+    assert nm.compare(a, b, drop={"reference": 0}).relabel(b, unmatched=0).tolist() == a
+    with pytest.raises(ValueError, match="unmatched=0 is a reference label"):
+        nm.compare(a, b).relabel(b, unmatched=0)

@@ -55,8 +55,8 @@ def test_pairwise_takes_frames_and_dicts(rng):
         np.testing.assert_equal(nm.pairwise(given), nm.pairwise(runs))
     with pytest.raises(ValueError, match=r"labelings\['y'\] has 2"):
         nm.pairwise({"x": [0, 1, 1], "y": [0, 1]})
-    with pytest.raises(TypeError, match=r"labelings\[0\]"):
-        nm.pairwise([0, 1, 1])
+    with pytest.raises(TypeError, match=r"labelings\[1\]"):
+        nm.pairwise([[0, 1, 1], 1])
 
 
 @pytest.mark.parametrize(
@@ -155,3 +155,59 @@ def test_groups_are_sampled_whole():
 def test_precomputed_distances_are_subsampled_on_both_axes():
     distances = pairwise_distances(make_blobs(90, centers=CENTERS, random_state=0)[0])
     assert nm.cluster_stability(DBSCAN(4, metric="precomputed"), distances, 3).mean_ari == 1
+
+
+def test_pairwise_keeps_entries_whose_keys_print_alike():
+    class Run:
+        def __repr__(self):
+            return "run"
+
+    assert nm.pairwise({Run(): [0, 0, 1, 1], Run(): [0, 1, 0, 1]}).tolist() == [
+        [1, -0.5],
+        [-0.5, 1],
+    ]
+
+
+def test_pairwise_takes_a_single_labeling_as_either_argument(rng):
+    truth, *runs = rng.integers(0, 4, (4, 50))
+    expected = nm.pairwise([truth], runs)
+    for one in (truth, truth.tolist(), iter(truth), pd.Series(truth), pl.Series(truth.astype(str))):
+        np.testing.assert_equal(nm.pairwise(one, runs), expected)
+    np.testing.assert_equal(nm.pairwise(runs, truth), expected.T)
+    by_item = [dict(enumerate(run)) for run in runs]
+    for one in (dict(enumerate(truth)), [set(np.flatnonzero(truth == k)) for k in range(4)]):
+        np.testing.assert_equal(nm.pairwise(one, by_item), expected)
+
+
+@pytest.mark.parametrize("measure", ["balanced_accuracy", "matched_iou"])
+def test_pairwise_breaks_ties_as_compare_does(rng, measure):
+    runs = [[None if v == 0 else str(v) for v in rng.integers(0, 6, 12)] for _ in range(8)]
+    runs += list(rng.integers(0, 6, (3, 12)) * 10**12)
+    for options in ({"missing": "drop"}, {"missing": "noise", "drop": ["3", 10**12]}):
+        found = nm.pairwise(runs, measure=measure, **options)
+        for i, j in np.ndindex(8, 3):
+            expected = nm.compare(runs[i], runs[8 + j], **options)[measure]
+            np.testing.assert_equal(found[i, 8 + j], expected)
+
+
+def test_recovered_and_dissolved_follow_hennig():
+    labelings = [[0] * kept + list(range(1, 9 - kept)) for kept in (7, 6, 5, 4)]
+    found = nm.stability_from_labels([0] * 8, labelings, [range(8)] * 4).clusters
+    assert (found["recovered"].tolist(), found["dissolved"].tolist()) == ([0.25], [0.25])
+
+
+@pytest.mark.parametrize("convert", [np.array, pd.DataFrame, sparse.csr_array, np.ndarray.tolist])
+def test_an_estimator_cannot_overwrite_the_data(rng, convert):
+    def vandal(rows):
+        if isinstance(rows, list):
+            rows[0][0] = 0
+        else:
+            values = rows.data if sparse.issparse(rows) else np.asarray(rows)
+            values.flags.writeable = True
+            values[:] = 0
+        return np.arange(np.shape(rows)[0]) % 2
+
+    original = rng.random((20, 2)) + 1
+    X = convert(original)
+    nm.cluster_stability(vandal, X, 2, 1.0)
+    np.testing.assert_equal(X.toarray() if sparse.issparse(X) else np.asarray(X), original)

@@ -14,7 +14,7 @@ from dask.distributed import Client, LocalCluster
 from helpers import assert_same_bits, cells_of, similar
 
 import n4m_metrics as nm
-from n4m_metrics._sources import blocks
+from n4m_metrics._count import blocks
 
 
 @pytest.fixture
@@ -81,8 +81,9 @@ def test_partitions_that_cannot_be_paired_are_refused(frame):
     ]:
         with pytest.raises(ValueError, match="cannot be paired"):
             nm.compare(lazy.b, other, **options)
-    with pytest.raises(TypeError, match="predicted cannot be paired"):
-        nm.compare(lazy.b, frame.b)
+    assert nm.adjusted_rand_index(lazy.b, frame.b) == 1
+    with pytest.raises(ValueError, match="different indexes"):
+        nm.compare(lazy.b, frame.b[::-1])
 
 
 def test_stored_arrays_are_read_block_by_block(volumes, tmp_path, monkeypatch):

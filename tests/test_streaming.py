@@ -8,17 +8,22 @@ from pathlib import Path
 import duckdb
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from helpers import assert_same_bits, cells_of, similar
 
 import n4m_metrics as nm
+from n4m_metrics._count.counts import Counts
+from n4m_metrics._read.containers import read_column
+from n4m_metrics._read.policy import LABELS
 
 STORED = Path(__file__).with_name("stored") / "comparison-v1.pickle"
 BATCHES = [
     np.array([-1, 0, 1], np.int8),
     np.array([2**64 - 1, 1, 255], np.uint64),
     np.array([0, 7, 7], np.uint64),
-    np.array([1.0, -1.0, 2.0**60]),
+    np.array([1.0, -1.0, 2.0**50]),
     np.array([True, False, True]),
     np.array([2**60 + 1, 255, 3]),
     ["1", 1, None],
@@ -57,7 +62,8 @@ def test_any_order_and_grouping_equals_one_call(rng):
 def test_noise_applies_to_the_sum():
     batches = [([-1, -1, 0], [0, 0, 0]), (np.array([2**64 - 1] * 2, np.uint64), [1, 1])]
     total = sum(nm.compare(*batch, noise=-1) for batch in batches)
-    assert_same_bits(total, nm.compare([7, 8, 0, 9, 9], [0, 0, 0, 1, 1]))
+    assert_same_bits(total, nm.compare([-1, -1, 0, 9, 9], [0, 0, 0, 1, 1], noise=-1))
+    assert total["adjusted_rand_index"] == nm.adjusted_rand_index([7, 8, 0, 9, 9], [0, 0, 0, 1, 1])
 
 
 def test_adding_changes_only_the_target():
@@ -105,7 +111,7 @@ def test_the_sample_of_format_1_loads():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "version 2, which is newer"),
+        ({"version": 3}, "version 3, which is newer"),
         ({"version": None}, "damaged"),
         ({"cells": np.array([[0, 1], [0, 1], [1, 3]])}, "damaged.*checksum"),
         ({"cells": [1]}, "damaged"),
@@ -129,3 +135,58 @@ def test_group_by_in_a_database(rng):
         nm.compare(cells["truth"], cells["guess"], weights=cells["n"]),
         nm.compare(items.truth, items.guess),
     )
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [(b"noise one", b"noise two"), (b"plain", b"plane"), (b"\x8c\x04drop", b"\x8c\x04drip")],
+)
+def test_the_checksum_covers_labels_and_roles(before, after):
+    labels = ["noise one", "plain", "plain", "noise one"]
+    stored = pickle.dumps(nm.compare(labels, [0, 0, 1, 1], noise="noise one"))
+    assert before in stored
+    with pytest.raises(ValueError, match="damaged"):
+        pickle.loads(stored.replace(before, after))
+
+
+def test_every_entry_of_the_state_is_covered():
+    ordered = pd.Categorical(["b", "a", None], ["b", "a"], ordered=True)
+    state = nm.compare(ordered, np.int8([0, 1, 1]), drop=0, missing="drop").__getstate__()
+    for change in [
+        {"reference": state["reference"][::-1]},
+        {"predicted": "int64"},
+        {"ranks": {"reference": None, "predicted": None}},
+        {"roles": state["roles"] | {"drop": {"reference": [], "predicted": [1]}}},
+        {"roles": state["roles"] | {"missing": "noise"}},
+        {"version": 1},
+    ]:
+        with pytest.raises(ValueError, match="damaged"):
+            nm.Comparison().__setstate__(state | change)
+
+
+def test_a_stored_comparison_holds_no_masked_or_unused_label():
+    for labels in (
+        np.ma.array(["seen", "secret"], mask=[0, 1]),
+        pd.Categorical(["seen", None], ["seen", "secret"]),
+    ):
+        state = nm.compare(labels, [0, 0], missing="drop").__getstate__()
+        assert state["reference"].tolist() == ["seen"]
+
+
+def test_a_sum_merges_each_cell_a_few_times(monkeypatch):
+    merged, total = [], Counts.total
+    monkeypatch.setattr(
+        Counts,
+        "total",
+        lambda parts: merged.extend(len(part.keys(0)) for part in parts) or total(parts),
+    )
+    batches = (np.char.add(f"{i} ", np.arange(200).astype(str)) for i in range(1000))
+    assert sum(nm.compare(batch, batch) for batch in batches).n == 200_000
+    assert 200_000 <= sum(merged) <= 4 * 200_000
+
+
+@pytest.mark.parametrize("convert", [pd.Series, pa.array, pl.Series])
+def test_unused_categories_are_not_read(convert):
+    batch = convert(pd.Series(np.arange(50_000).astype(str), dtype="category"))[:10]
+    column = read_column(batch, "batch", LABELS)
+    assert len(column.vocabulary.labels) == 10

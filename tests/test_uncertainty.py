@@ -36,7 +36,7 @@ def test_intervals_equal_leaving_out_each_item(rng, measure, options):
 def test_a_difference_uses_the_items_that_both_keep(rng):
     a, b = similar(rng, 900, 5, 0.3)
     c = np.where(rng.random(900) < 0.3, rng.integers(0, 5, 900), b)
-    kept, with_none = (b != 0) & (c != 1), [None if v == 1 else str(v) for v in c]
+    kept, with_none = (b != 0) & (c != 1), [None if v == 1 else f"c{v}" for v in c]
     found = nm.difference(a, b, with_none, drop={"predicted": 0}, missing="drop")
     assert found == nm.difference(a[kept], b[kept], c[kept])
 

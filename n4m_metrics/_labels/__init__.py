@@ -1,1 +1,0 @@
-"""The one conversion from what users hold to the integer keys that C counts."""

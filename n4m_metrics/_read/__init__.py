@@ -1,0 +1,1 @@
+"""The one way in: each container becomes a `Column`, and the columns are paired into `Rows`."""

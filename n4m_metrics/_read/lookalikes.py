@@ -1,0 +1,185 @@
+"""Refusing arrays that would pass for label images: id tables, colour images and one-hot masks.
+
+Each test reads a window of the array, so its cost is bounded wherever the array lives.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from .._native import Array
+from .arrays import compound, read_array
+from .column import Column, Remote, Shape, Source
+from .containers import to_host
+from .labels import number
+from .policy import ANY_VALUES, ARGMAX_HINT
+from .vocabulary import Integers
+
+_BY_CHANCE = 32
+"""With fewer rows than this, one side alone may well look one-hot, or have no repeat."""
+_GLANCE, _WINDOW = 1 << 8, 1 << 16
+"""How many elements a first and a closer look read."""
+_SAMPLED_UP_TO = 1 << 24
+"""A larger array outside memory is read only in its middle, since strides touch every chunk."""
+_MAX_TABLE_COLUMNS = 4
+_MAX_CLASSES = 256
+"""A longer axis of a volume is taken for space, unless it is the last."""
+_MIN_COVERED, _MIN_COVERED_SHARE = 64, 0.05
+"""Scattered voxels that cover this much would almost surely lie behind each other somewhere."""
+_DARKEST_COLOUR = 32
+"""Where no value reaches this, the values are ids: as colours, all would look black."""
+
+
+def refuse_lookalikes(
+    sources: Sequence[Source], names: Sequence[str], shape: Shape, sample_axes: int
+) -> None:
+    """The first `sample_axes` axes number the samples of a batch."""
+    if len(shape) - sample_axes < 2 or 0 in shape:
+        return
+    _refuse_one_hot(sources, names, shape, sample_axes)
+    if len(shape) == 2:
+        _refuse_id_tables(sources, names, shape)
+    elif len(shape) - sample_axes > 2:
+        for name, source in zip(names, sources, strict=True):
+            _refuse_colours(source, name, shape)
+
+
+def _window(source: Source, axis: int, size: int) -> Array:
+    """About `size` elements, as a row for each of some whole lines along the axis."""
+    shape = source.shape
+    where, lines = [slice(None)] * len(shape), max(size // shape[axis], 1)
+    is_strided = isinstance(source, Column) or math.prod(shape) <= _SAMPLED_UP_TO
+    others = sorted((i for i in range(len(shape)) if i != axis), key=shape.__getitem__)
+    for done, i in enumerate(others):
+        count = min(shape[i], math.ceil(lines ** (1 / (len(others) - done))))
+        step = shape[i] // count if is_strided else 1
+        start = (shape[i] - (count - 1) * step) // 2
+        where[i] = slice(start, start + (count - 1) * step + 1, step)
+        lines = max(lines // count, 1)
+    return np.moveaxis(_read(source, tuple(where)), axis, -1).reshape(-1, shape[axis])
+
+
+def _read(source: Source, where: tuple[slice, ...]) -> Array:
+    if isinstance(source, Remote):
+        return np.asarray(to_host(source.array[where]))
+    keys, vocabulary = source.keys[where], source.vocabulary
+    if isinstance(vocabulary, Integers) or vocabulary.labels.dtype.kind not in "biuf":
+        return keys if isinstance(vocabulary, Integers) else keys.astype("m8[s]")  # not numbers
+    return np.append(vocabulary.labels, np.nan).take(keys)
+
+
+def _hot_axes(source: Source, shape: Shape, sample_axes: int) -> dict[int, bool]:
+    """The axes along which no line has two ones, and whether every line has one."""
+    found, last = {}, len(shape) - 1
+    for axis in reversed(range(sample_axes, len(shape))):
+        classes, lines = shape[axis], math.prod(shape) // shape[axis]
+        is_space = classes >= lines or (last > 1 and classes > _MAX_CLASSES)
+        if classes < 2 or (axis != last and is_space):
+            continue
+        for size in (_GLANCE, _WINDOW):
+            rows = _window(source, axis, size)
+            if rows.dtype.kind not in "biuf" or not ((rows == 0) | (rows == 1)).all():
+                return {}
+            ones = np.count_nonzero(rows, axis=1)
+            if ones.max() > 1 or (last - sample_axes == 1 and ones.min() == 0):
+                break
+        else:
+            covered, has_classes = np.count_nonzero(ones), np.count_nonzero(rows.any(0)) > 1
+            if covered == len(rows) and (has_classes or axis == last):
+                found[axis] = True
+            elif has_classes and covered >= max(_MIN_COVERED, _MIN_COVERED_SHARE * len(rows)):
+                found[axis] = False
+    return found
+
+
+def _refuse_one_hot(
+    sources: Sequence[Source], names: Sequence[str], shape: Shape, sample_axes: int
+) -> None:
+    found = [_hot_axes(source, shape, sample_axes) for source in sources]
+    for name, axes in zip(names, found, strict=True):
+        for axis, is_full in axes.items():
+            is_everywhere = all(axis in others for others in found)
+            if not (is_everywhere or (is_full and math.prod(shape) >= _BY_CHANCE * shape[axis])):
+                continue
+            if is_full and axis == len(shape) - 1:
+                raise ValueError(
+                    f"{name} of shape {shape} looks like one-hot rows, not labels; {ARGMAX_HINT}"
+                )
+            labels = f".argmax(axis={axis})"
+            if not all(others.get(axis, True) for others in found):
+                labels = f"(x.argmax(axis={axis}) + 1) * x.any(axis={axis})"
+            raise ValueError(
+                f"{name} of shape {shape} looks one-hot along axis {axis}, with a mask for each "
+                f"cluster; pass {labels}, or .ravel() if it is a binary image"
+            )
+
+
+def _distinct(values: Array) -> int:
+    return len(number(read_array(values, "", ANY_VALUES).keys)[1])
+
+
+def _refuse_id_tables(sources: Sequence[Source], names: Sequence[str], shape: Shape) -> None:
+    """A narrow table has a column in which nothing repeats, as no image has."""
+    axis = int(shape[1] <= shape[0])  # of the fields; `loadtxt(unpack=True)` puts them first
+    fields, rows = shape[axis], shape[1 - axis]
+    is_long = rows >= _BY_CHANCE
+    if rows < 3 or not 2 <= fields <= (_MAX_TABLE_COLUMNS if is_long else 2):
+        return
+    head = (slice(min(rows, _WINDOW)), slice(None))[:: 1 if axis else -1]
+    tables = [np.moveaxis(_read(source, head), axis, 0) for source in sources]
+    is_unique = np.array([[_distinct(field) == len(field) for field in t] for t in tables])
+    if is_unique.all() and not (is_long and fields == 2):
+        return
+    is_id = is_unique.any(0) if is_long else is_unique.all(0)
+    if is_id.any():
+        ids = int(is_id.argmax())
+        name, at = names[int(is_unique[:, ids].argmax())], ":, " * axis
+        labels = 0 if ids == fields - 1 else fields - 1
+        raise ValueError(
+            f"{name} of shape {shape} looks like a table of ids and labels, as x[{at}{ids}] never "
+            f"repeats; pass each side as dict(zip(x[{at}{ids}], x[{at}{labels}])) "
+            "to pair by id, or .ravel() if it is an image"
+        )
+
+
+def _is_colour(pixels: Array, is_last: bool) -> bool:
+    """Whether these rows of 3 or 4 values are colours, not lines through a thin volume.
+
+    Objects carry their ids from one slice of a volume to the next, where a colour's channels
+    differ. The first axis is far more often a stack of images, so it needs more evidence.
+    """
+    if pixels.dtype.kind not in "iuf" or not 0 <= pixels.min() <= pixels.max() <= 255:
+        return False
+    channels = [read_array(channel, "", ANY_VALUES) for channel in pixels.T]
+    colours, counts = len(number(compound(channels).keys)[1]), list(map(_distinct, pixels.T))
+    if pixels.max() <= 1 or colours == 1:
+        return False
+    has_alpha = len(counts) == 4 and (np.isin(pixels[:, 3], (0, 255)).all() and pixels[:, 3].any())
+    shades = pixels[:, :3] if has_alpha else pixels
+    is_mixed, is_painted = (shades != shades[:, :1]).any(1), shades.any(1)
+    if not is_mixed.any():  # a grey image, as OpenCV reads a mask, or an extruded one
+        return bool(is_last and pixels.dtype == np.uint8 and shades.shape[1] == 3)
+    is_painted &= is_mixed | (shades[:, 0] != 255)  # white is a background too
+    is_noise = min(counts) > 1 and colours >= 0.9 * min(math.prod(counts), len(pixels))
+    if 2 * is_mixed.sum() < is_painted.sum() or (is_noise and colours >= 8):
+        return False
+    if is_last:
+        return bool(pixels.max() >= _DARKEST_COLOUR or min(counts) == 1)
+    is_palette = ((pixels % _DARKEST_COLOUR == 0) | (pixels == 255)).all()
+    return bool(
+        is_palette or (pixels.max() >= _DARKEST_COLOUR and colours <= 1.25 * sorted(counts)[-2])
+    )
+
+
+def _refuse_colours(source: Source, name: str, shape: Shape) -> None:
+    for axis in (-1, -3):
+        if shape[axis] in (3, 4) and _is_colour(
+            _window(source, len(shape) + axis, _WINDOW), axis == -1
+        ):
+            channels = "x" if axis == -1 else "np.moveaxis(x, -3, -1)"
+            raise ValueError(
+                f"{name} of shape {shape} looks like a colour image; pack its channels into one "
+                f"label for each pixel, as {channels}.astype(np.int64) @ 256 ** "
+                f"np.arange({shape[axis]}), or pass .ravel() if it is a thin volume"
+            )
