@@ -37,7 +37,8 @@ def refuse_lookalikes(
     """The first `sample_axes` axes number the samples of a batch."""
     if len(shape) - sample_axes < 2 or 0 in shape:
         return
-    _refuse_one_hot(sources, names, shape, sample_axes)
+    if any(map(_may_be_one_hot, sources)):
+        _refuse_one_hot(sources, names, shape, sample_axes)
     if len(shape) == 2:
         _refuse_id_tables(sources, names, shape)
     elif len(shape) - sample_axes > 2:
@@ -67,6 +68,16 @@ def _read(source: Source, where: tuple[slice, ...]) -> Array:
     if isinstance(vocabulary, Integers) or vocabulary.labels.dtype.kind not in "biuf":
         return keys if isinstance(vocabulary, Integers) else keys.astype("m8[s]")  # not numbers
     return np.append(vocabulary.labels, np.nan).take(keys)
+
+
+def _may_be_one_hot(source: Source) -> bool:
+    """A glance that clears most label images in a microsecond or two."""
+    if isinstance(source, Remote) or not isinstance(source.vocabulary, Integers):
+        return True
+    keys = source.keys
+    if keys.ndim == 2:
+        return 1 in (np.count_nonzero(keys[0]), np.count_nonzero(keys[:, 0]))
+    return bool(keys.flat[:: keys.size // _GLANCE | 1].max() <= 1)
 
 
 def _hot_axes(source: Source, shape: Shape, sample_axes: int) -> dict[int, bool]:
