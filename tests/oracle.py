@@ -24,7 +24,11 @@ class Singleton:
 def marks(option, row):
     """For each label of the row, whether `noise` or `drop` names it."""
     named = option if isinstance(option, dict) else dict.fromkeys(SIDES, option)
-    return [label == named.get(side) for side, label in zip(SIDES, row, strict=True)]
+    chosen = [named.get(side) for side in SIDES]
+    return [
+        label in (own if isinstance(own, list) else [own])
+        for label, own in zip(row, chosen, strict=True)
+    ]
 
 
 def count_cells(rows, weights, options):

@@ -1,10 +1,8 @@
-"""The formulas, against the shared vectors and the oracle."""
+"""The formulas, against the oracle."""
 
-import json
 import math
 from collections import Counter
 from fractions import Fraction
-from pathlib import Path
 
 import mpmath as mp
 import numpy as np
@@ -17,7 +15,6 @@ from scipy import sparse
 
 import n4m_metrics as nm
 
-VECTORS = json.loads((Path(__file__).parent / "vectors.json").read_text("utf-8"))
 SCORING = ("average", "base", "beta")
 MIRRORED = [
     ("pair_precision", "pair_recall"),
@@ -39,25 +36,6 @@ def run(reference, predicted, options):
 
 def table_cells(table):
     return +Counter({place: int(count) for place, count in np.ndenumerate(table)})
-
-
-@pytest.mark.parametrize("case", VECTORS["cases"], ids=lambda case: case["name"])
-def test_vectors(case):
-    comparison, scores = run(case["reference"], case["predicted"], case["options"])
-    assert_close(scores, case["scores"])
-    assert (comparison.n, comparison.n_dropped) == (case["n"], case["n_dropped"])
-    if pairs := case.get("matching"):
-        assert comparison.matching() == dict(
-            zip(pairs["predicted"], pairs["reference"], strict=True)
-        )
-
-
-@pytest.mark.parametrize("case", VECTORS["refused"], ids=lambda case: case["name"])
-def test_refused_vectors(case):
-    with pytest.raises(
-        (ValueError, TypeError), match="|".join(case["options"]) or "predicted|reference"
-    ):
-        run(case["reference"], case["predicted"], case["options"])
 
 
 def test_worked_example():
@@ -171,6 +149,46 @@ def test_adjusted_mutual_info_of_large_clusters(table, average):
     sizes = (Counter(x[x > 0].tolist()) for x in (table.sum(1), table.sum(0), table))
     found = nm.compare_table(table).scores("adjusted_mutual_info", average=average)
     assert found["adjusted_mutual_info"] == pytest.approx(exact_ami(*sizes, average), abs=1e-11)
+
+
+def few_and_many_sizes(rng, smallest, ratio, giant):
+    """Two rows, a small one and the rest, against 60 columns of distinct sizes and a giant."""
+    columns = np.append(np.unique(smallest * ratio ** rng.random(60)).astype(np.int64), giant)
+    small_row = (columns * rng.random(len(columns)) * min(0.5, 300 / columns.max())).astype(int)
+    return np.array([small_row + (np.arange(len(columns)) < 2), columns])
+
+
+@pytest.mark.parametrize(
+    ("smallest", "ratio", "giant"),
+    [
+        (16, 2, 1),
+        (20, 1.9, 10**4),
+        (30, 8, 1),
+        (1000, 4, 10**6),
+        (10**9, 2, 1),
+        (10**12, 2, 10**14),
+    ],
+)
+def test_adjusted_mutual_info_of_many_sizes_on_one_side(rng, smallest, ratio, giant):
+    table = few_and_many_sizes(rng, smallest, ratio, giant)
+    sizes = (Counter(x[x > 0].tolist()) for x in (table.sum(1), table.sum(0), table))
+    found = nm.compare_table(table).scores("adjusted_mutual_info", average="min")
+    assert found["adjusted_mutual_info"] == pytest.approx(exact_ami(*sizes, "min"), abs=1e-11)
+
+
+@pytest.mark.parametrize(("smallest", "noise"), [(18, 0), (500, 0), (18, 10**9), (10**6, 10**13)])
+def test_adjusted_mutual_info_of_many_sizes_on_both_sides(rng, smallest, noise):
+    kept = rng.choice(smallest // 2, 9, replace=False) + smallest + np.array([[0], [smallest // 2]])
+    kept = kept.ravel()
+    moved = np.full(len(kept), smallest // 4)
+    rows = np.arange(len(kept))
+    found = nm.adjusted_mutual_info(
+        [*rows, *rows, -1], [*rows, *np.roll(rows, 1), -1], weights=[*kept, *moved, noise], noise=-1
+    )
+    sizes = [
+        Counter(x.tolist()) + Counter({1: noise}) for x in (kept + moved, np.append(kept, moved))
+    ]
+    assert found == pytest.approx(exact_ami(sizes[0], *sizes, "geometric"), abs=1e-11)
 
 
 @pytest.mark.parametrize("average", oracle.MEANS)

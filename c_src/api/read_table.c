@@ -2,7 +2,7 @@
 #include "api/result.h"
 #include "measures/clusters.h"
 #include "measures/jackknife.h"
-#include "measures/matched.h"
+#include "measures/partners.h"
 
 typedef struct {
     const n4m_config_t* cfg;

@@ -8,6 +8,7 @@ typedef struct {
     void* data;
     int64_t rows, cols;
     double scalar;
+    void* block; /* which `data` lies in */
 } ResultEntry;
 
 /* Most results fit in this many, and so take one allocation. */
@@ -46,7 +47,7 @@ static void grow(Job* job, n4m_method_result_t* built) {
 static void* add(Job* job, n4m_method_result_t* built, ResultEntry entry) {
     if (!job->status && built->count == built->capacity) grow(job, built);
     if (job->status) {
-        nm_free(entry.data);
+        nm_free(entry.block);
         return NULL;
     }
     int32_t at = built->count++;
@@ -62,18 +63,28 @@ void nm_result_scalar(Job* job, n4m_method_result_t* built, const char* name, do
 
 void nm_result_adopt(Job* job, n4m_method_result_t* built, const char* name, int32_t kind,
                      void* data, int64_t size) {
-    add(job, built, (ResultEntry){name, kind, data, size, 1, 0});
+    add(job, built, (ResultEntry){name, kind, data, size, 1, .block = data});
+}
+
+/* Long arrays start on a huge page, so the columns of a table that is filled row by row would all
+ * compete for one set of the cache. Each therefore starts a cache line later than the last. */
+static void* add_array(Job* job, n4m_method_result_t* built, const char* name, int32_t kind,
+                       int64_t rows, int64_t cols) {
+    enum { LONG_ARRAY = 1 << 12, LINE = CACHE_LINE / sizeof(int64_t) };
+    if (job->status) return NULL;
+    int64_t offset = rows * cols < LONG_ARRAY ? 0 : (int64_t)LINE * built->count;
+    int64_t* block = nm_allocate(job, offset + rows * cols, sizeof *block);
+    if (!block) return NULL;
+    return add(job, built, (ResultEntry){name, kind, block + offset, rows, cols, .block = block});
 }
 
 int64_t* nm_result_integers(Job* job, n4m_method_result_t* built, const char* name, int64_t size) {
-    void* data = nm_allocate(job, size, sizeof(int64_t));
-    return add(job, built, (ResultEntry){name, N4M_RESULT_INT64_VECTOR, data, size, 1, 0});
+    return add_array(job, built, name, N4M_RESULT_INT64_VECTOR, size, 1);
 }
 
 double* nm_result_matrix(Job* job, n4m_method_result_t* built, const char* name, int64_t rows,
                          int64_t cols) {
-    void* data = nm_allocate(job, rows * cols, sizeof(double));
-    return add(job, built, (ResultEntry){name, N4M_RESULT_DOUBLE_MATRIX, data, rows, cols, 0});
+    return add_array(job, built, name, N4M_RESULT_DOUBLE_MATRIX, rows, cols);
 }
 
 void nm_result_cells(Job* job, n4m_method_result_t* built, const Table* table, const Cell* cells,
@@ -84,11 +95,12 @@ void nm_result_cells(Job* job, n4m_method_result_t* built, const Table* table, c
     int64_t* reference = nm_result_integers(job, built, "reference", size);
     int64_t* predicted = nm_result_integers(job, built, "predicted", size);
     int64_t* counts = nm_result_integers(job, built, "count", size);
-    for (int64_t k = 0; counts && k < count && !should_stop_at(job, k); k++) {
-        if (cells[k].count == 0) continue;
-        *reference++ = axis_label(&table->axis[ROW], cells[k].at[ROW]);
-        *predicted++ = axis_label(&table->axis[COL], cells[k].at[COL]);
-        *counts++ = cells[k].count;
+    /* An empty cell is written and then overwritten, which is quicker than a branch. */
+    for (int64_t k = 0, place = 0; counts && place < size && !should_stop_at(job, k); k++) {
+        reference[place] = axis_label(&table->axis[ROW], cells[k].at[ROW]);
+        predicted[place] = axis_label(&table->axis[COL], cells[k].at[COL]);
+        counts[place] = cells[k].count;
+        place += cells[k].count != 0;
     }
 }
 
@@ -101,7 +113,7 @@ void nm_result_interval(Job* job, n4m_method_result_t* built, Interval interval)
 
 static void destroy(n4m_method_result_t* result) {
     if (!result) return;
-    for (int32_t i = 0; i < result->count; i++) nm_free(result->entries[i].data);
+    for (int32_t i = 0; i < result->count; i++) nm_free(result->entries[i].block);
     free_entries(result);
     nm_free(result);
 }

@@ -3,6 +3,7 @@
 
 /* The cells that are all of their row and all of their column. */
 static double exact_clusters(Scoring* s) {
+    if (s->exact) return (double)s->exact;
     const Table* table = s->table;
     int64_t exact = 0;
     for (int64_t k = 0; k < table->cell_count && !should_stop_at(s->job, k); k++) {
@@ -11,7 +12,7 @@ static double exact_clusters(Scoring* s) {
             cell.count == cell_margin(table, cell, COL))
             exact += cell_repeat(table, cell);
     }
-    return (double)exact;
+    return (double)(s->exact = exact);
 }
 
 double nm_exact_precision(Scoring* s) { return exact_clusters(s) / (double)s->clusters[COL]; }

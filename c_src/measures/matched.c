@@ -1,11 +1,10 @@
 /* Measures that pair clusters one to one. */
-#include "measures/matched.h"
-
 #include <math.h>
 
 #include "measures/agreement.h"
 #include "measures/assignment/assignment.h"
 #include "measures/measures.h"
+#include "measures/partners.h"
 #include "support/sum.h"
 
 /* Fractional weights are rounded to multiples of 1 / UNIT. It is nearly 2^52, and divisible by 1 to
@@ -30,8 +29,14 @@ static U128 best_total(Scoring* s, const Cell* weighted) {
     return total;
 }
 
+/* Here a noise item may be matched, as any singleton may. Without noise, it shares the solution
+ * with the measures of partners. */
 static int64_t matched_items(Scoring* s) {
-    if (!s->matched) s->matched = (int64_t)best_total(s, s->table->cells).low;
+    if (s->matched) return s->matched;
+    if (table_has_noise(s->table)) return s->matched = (int64_t)best_total(s, s->table->cells).low;
+    const Cell* partners = nm_partners(s);
+    for (int64_t row = 0; partners && row < s->table->axis[ROW].named; row++)
+        s->matched += partners[row].count;
     return s->matched;
 }
 
@@ -96,42 +101,15 @@ double nm_pair_sets_index(Scoring* s) {
     return clamp((matched_shares(s, COL) - chance) / ((double)k - chance), 0, 1);
 }
 
-const Cell* nm_match_columns(Scoring* s, n4m_matching_t method) {
-    const Table* table = s->table;
-    int64_t rows = table->axis[ROW].named, cols = table->axis[COL].named, count = table->cell_count;
-    Cell* partner = nm_scratch_zeroed(s->job, &s->scratch, cols, sizeof *partner);
-    const Cell* cells = table->cells;
-    if (table_has_noise(table)) { /* a cluster must not lose its partner to a noise item */
-        Cell* named = nm_scratch(s->job, &s->scratch, count, sizeof *named);
-        count = 0;
-        for (int64_t k = 0; named && k < table->cell_count; k++)
-            if (!cell_is_noise(table, cells[k])) named[count++] = cells[k];
-        cells = named;
-    }
-    if (s->job->status) return NULL;
-
-    if (method == N4M_MATCHING_MAJORITY) {
-        for (int64_t k = 0; k < count && !should_stop_at(s->job, k); k++)
-            if (cells[k].count > partner[cells[k].at[COL]].count)
-                partner[cells[k].at[COL]] = cells[k];
-        return s->job->status ? NULL : partner;
-    }
-    const Cell** chosen = nm_assign(s->job, cells, count, rows, cols);
-    for (int64_t row = 0; chosen && row < rows; row++)
-        if (chosen[row]) partner[chosen[row]->at[COL]] = *chosen[row];
-    nm_free((void*)chosen);
-    return s->job->status ? NULL : partner;
-}
-
 /* The mean over reference clusters, noise left out, of their agreement with their partners. */
 SPECIALISED double mean_agreement(Scoring* s, double (*agreement)(int64_t, int64_t, int64_t)) {
     const Table* table = s->table;
-    const Cell* partners = nm_match_columns(s, N4M_MATCHING_ONE_TO_ONE);
+    const Cell* partners = nm_partners(s);
     int64_t rows = table->axis[ROW].clusters - axis_noise(&table->axis[ROW]);
     if (!partners || rows == 0) return NAN;
     Sum sum = sum_up_to((double)rows);
-    for (int64_t col = 0; col < table->axis[COL].named && !should_stop_at(s->job, col); col++) {
-        Cell cell = partners[col];
+    for (int64_t row = 0; row < table->axis[ROW].named && !should_stop_at(s->job, row); row++) {
+        Cell cell = partners[row];
         if (cell.count == 0) continue;
         sum_add(&sum, agreement(cell.count, cell_margin(table, cell, ROW),
                                 cell_margin(table, cell, COL)));

@@ -232,6 +232,8 @@ N4M_API n4m_status_t n4m_encode_view_text(n4m_context_t* ctx, const void* views,
 
 /* Each of these builds on the declarations above. */
 #include "groups.h"
+#include "objects.h"
 #include "sweeps.h"
+#include "text.h"
 
 #endif

@@ -76,6 +76,14 @@ static void test_product_table(int64_t clusters) {
     sample_destroy(&sample);
 }
 
+/* Enough clusters, and alike enough, for the evident partners to be taken first. */
+static void test_many_clusters(void) {
+    describe("many clusters");
+    Sample sample = sample_create((Shape){"alike", 400000, .clusters = 80000, .agreement = 85});
+    match(&sample);
+    sample_destroy(&sample);
+}
+
 int main(void) {
     const int64_t count_limits[] = {2, 4, 100, INT64_C(1) << 36};
     ctx = new_context(1);
@@ -93,6 +101,7 @@ int main(void) {
         }
     }
     test_product_table(120);
+    test_many_clusters();
     n4m_config_destroy(cfg);
     n4m_context_destroy(ctx);
     return 0;

@@ -13,6 +13,8 @@
  */
 #include "measures/assignment/assignment.h"
 
+#include <string.h>
+
 #include "measures/assignment/solver.h"
 
 enum {
@@ -32,6 +34,8 @@ enum {
     FEW_PRICES = 8,
     /* Turning reads and writes every cell, which under 1% of surplus rows does not repay. */
     SURPLUS_SHARE = 128,
+    /* Enough for a table of 40 clusters a side. */
+    STACK_BYTES = 4096,
 };
 
 /* Gives each active row its share of `effort` passes over the cells, or a short search if more. */
@@ -98,18 +102,16 @@ static void settle(Solver* s) {
     if (suits_rounds(s)) settle_in_rounds(s, true);
     if (!is_unsettled(s)) return;
     Solver turned = nm_solver_start_turned(s);
-    if (!nm_auction(s, &turned, first_tolerance(s))) {
-        /* Settling rows frees no column, and the reverse, so each side needs one turn. */
-        settle_in_rounds(s, false);
-        nm_mirror(s, &turned);
-        settle_in_rounds(&turned, false);
-        nm_mirror(&turned, s);
-    }
-    nm_solver_discard(&turned);
+    if (nm_auction(s, &turned, first_tolerance(s))) return;
+    /* Settling rows frees no column, and the reverse, so each side needs one turn. */
+    settle_in_rounds(s, false);
+    nm_mirror(s, &turned);
+    settle_in_rounds(&turned, false);
+    nm_mirror(&turned, s);
 }
 
 static bool has_surplus_rows(Solver* s) {
-    bool* is_filled = nm_scratch_zeroed(s->job, &s->scratch, s->cols, sizeof(bool));
+    bool* is_filled = nm_scratch_zeroed(s->job, s->scratch, s->cols, sizeof(bool));
     int64_t filled_cols = 0;
     for (int64_t k = 0; is_filled && k < s->cell_count; k++) {
         filled_cols += !is_filled[s->cells[k].at[COL]] && s->cells[k].count > 0;
@@ -128,7 +130,6 @@ static void solve(Solver* s) {
         Solver turned = nm_solver_start_turned(s);
         solve(&turned);
         nm_mirror(&turned, s);
-        nm_solver_discard(&turned);
         return;
     }
     bool has_long_rows = s->cell_count > (int64_t)LONG_ROW * s->filled_rows;
@@ -136,11 +137,12 @@ static void solve(Solver* s) {
 }
 
 const Cell** nm_assign(Job* job, const Cell* cells, int64_t count, int64_t rows, int64_t cols) {
-    Solver s = nm_solver_start(job, cells, count, rows, cols);
+    STACK_SCRATCH(scratch, STACK_BYTES);
+    Solver s = nm_solver_start(job, &scratch, cells, count, rows, cols);
     solve(&s);
     ASSERT(job->status || nm_is_optimal(&s));
-    const Cell** chosen = job->status ? NULL : s.chosen;
-    if (chosen) s.chosen = NULL; /* now the caller's */
-    nm_solver_discard(&s);
+    const Cell** chosen = (const Cell**)nm_allocate(job, rows, sizeof(Cell*));
+    if (chosen) memcpy((void*)chosen, (const void*)s.chosen, (size_t)rows * sizeof(Cell*));
+    nm_scratch_free(&scratch);
     return chosen;
 }

@@ -44,8 +44,8 @@ static void take_solution(Solver* s, const Solver* part) {
 
 bool nm_solve_pruned(Solver* s, void (*solve)(Solver* part)) {
     int64_t most = s->cell_count / ATTEMPTS;
-    int64_t* cutoff = nm_scratch(s->job, &s->scratch, s->rows, sizeof *cutoff);
-    Cell* cells = nm_scratch(s->job, &s->scratch, most + s->cols, sizeof(Cell));
+    int64_t* cutoff = nm_scratch(s->job, s->scratch, s->rows, sizeof *cutoff);
+    Cell* cells = nm_scratch(s->job, s->scratch, most + s->cols, sizeof(Cell));
     if (!cells) return false;
     /* Keep half a row's price and more, but not the cells of one item, which are most of them. */
     for (int32_t row = 0; row < s->rows; row++)
@@ -54,11 +54,12 @@ bool nm_solve_pruned(Solver* s, void (*solve)(Solver* part)) {
     for (int attempt = 0; attempt < ATTEMPTS && !solved; attempt++) {
         int64_t count = keep_heavy(s, cutoff, most, cells);
         if (count > most || s->job->status) break;
-        Solver part = nm_solver_start(s->job, cells, count, s->rows, s->cols);
+        Scratch scratch = {0};
+        Solver part = nm_solver_start(s->job, &scratch, cells, count, s->rows, s->cols);
         solve(&part);
         solved = !s->job->status && !admit_gainful(s, &part, cutoff);
         if (solved) take_solution(s, &part);
-        nm_solver_discard(&part);
+        nm_scratch_free(&scratch);
     }
     return solved;
 }

@@ -1,13 +1,6 @@
 /* Starting, copying and checking the state that solver.h describes. */
 #include "measures/assignment/solver.h"
 
-/* Cuts an array from a block. One allocation for several arrays keeps small tables cheap. */
-static void* cut(char** block, int64_t count, size_t size) {
-    void* array = *block;
-    *block += (size_t)count * size;
-    return array;
-}
-
 static void start_greedily(Solver* s) {
     for (int32_t col = 0; col < s->cols; col++) s->column[col] = (ColumnState){0, NOBODY};
     const Cell *cell = s->cells, *end = s->cells + s->cell_count;
@@ -19,6 +12,7 @@ static void start_greedily(Solver* s) {
         s->first[row] = first - s->cells;
         s->price[row] = heaviest;
         s->chosen[row] = NULL;
+        ASSERT(heaviest <= MAX_ASSIGNED_WEIGHT);
         if (heaviest == 0) continue;
         s->filled_rows++;
         while (first < cell &&
@@ -33,42 +27,34 @@ static void start_greedily(Solver* s) {
     s->first[s->rows] = s->cell_count;
 }
 
-Solver nm_solver_start(Job* job, const Cell* cells, int64_t count, int64_t rows, int64_t cols) {
-    Solver s = {job, .cells = cells, .cell_count = count, .rows = (int32_t)rows,
-                .cols = (int32_t)cols};
-    s.chosen = (const Cell**)nm_allocate(job, rows, sizeof(Cell*));
-    s.column = nm_scratch(job, &s.scratch, cols, sizeof(ColumnState));
-    char* block = nm_scratch(job, &s.scratch, rows + 1, 2 * sizeof(int64_t) + sizeof(int32_t));
-    if (!block) return s;
-    s.first = cut(&block, rows + 1, sizeof(int64_t));
-    s.price = cut(&block, rows, sizeof(int64_t));
-    s.active = cut(&block, rows, sizeof(int32_t));
-    start_greedily(&s);
+Solver nm_solver_start(Job* job, Scratch* scratch, const Cell* cells, int64_t count, int64_t rows,
+                       int64_t cols) {
+    Solver s = {job, scratch, cells, count, .rows = (int32_t)rows, .cols = (int32_t)cols};
+    s.first = nm_scratch(job, scratch, rows + 1, sizeof(int64_t));
+    s.price = nm_scratch(job, scratch, rows, sizeof(int64_t));
+    s.column = nm_scratch(job, scratch, cols, sizeof(ColumnState));
+    s.chosen = (const Cell**)nm_scratch(job, scratch, rows, sizeof(Cell*));
+    s.active = nm_scratch(job, scratch, rows, sizeof(int32_t));
+    if (!job->status) start_greedily(&s);
     return s;
 }
 
 Solver nm_solver_start_turned(Solver* s) {
-    Solver turned = nm_solver_start(s->job, turned_lines(s).cells, s->cell_count, s->cols, s->rows);
+    Solver turned =
+        nm_solver_start(s->job, s->scratch, turned_lines(s).cells, s->cell_count, s->cols, s->rows);
     turned.turned = (Lines){s->cells, s->first};
     return turned;
 }
 
-void nm_solver_discard(Solver* s) {
-    nm_scratch_free(&s->scratch);
-    nm_free((void*)s->chosen);
-}
-
 bool nm_prepare_searches(Solver* s) {
     if (s->distance) return !s->job->status;
-    size_t per_row = sizeof(Reached) + sizeof(int64_t) + sizeof(Cell*) + 3 * sizeof(int32_t);
-    char* block = nm_scratch(s->job, &s->scratch, s->rows, per_row);
-    if (!block) return false;
-    s->heap.entries = cut(&block, s->rows, sizeof(Reached));
-    s->distance = cut(&block, s->rows, sizeof(int64_t));
-    s->via = (const Cell**)cut(&block, s->rows, sizeof(Cell*));
-    s->visited = cut(&block, s->rows, sizeof(int32_t));
-    s->line = cut(&block, s->rows, sizeof(int32_t));
-    s->heap.place = cut(&block, s->rows, sizeof(int32_t));
+    s->via = (const Cell**)nm_scratch(s->job, s->scratch, s->rows, sizeof(Cell*));
+    s->visited = nm_scratch(s->job, s->scratch, s->rows, sizeof(int32_t));
+    s->line = nm_scratch(s->job, s->scratch, s->rows, sizeof(int32_t));
+    s->heap.entries = nm_scratch(s->job, s->scratch, s->rows, sizeof(Reached));
+    s->heap.place = nm_scratch(s->job, s->scratch, s->rows, sizeof(int32_t));
+    s->distance = nm_scratch(s->job, s->scratch, s->rows, sizeof(int64_t));
+    if (!s->distance) return false;
     for (int32_t row = 0; row < s->rows; row++) s->distance[row] = UNREACHED;
     return true;
 }

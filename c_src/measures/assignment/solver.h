@@ -12,6 +12,7 @@
 #ifndef NM_SOLVER_H
 #define NM_SOLVER_H
 
+#include "measures/assignment/assignment.h"
 #include "measures/assignment/heap.h"
 #include "measures/lines.h"
 #include "support/assert.h"
@@ -26,7 +27,7 @@ typedef struct {
 
 typedef struct {
     Job* job;
-    Scratch scratch;
+    Scratch* scratch; /* holds all the arrays */
     const Cell* cells;
     int64_t cell_count;
     int32_t rows, cols;
@@ -56,7 +57,7 @@ static inline const Cell* row_end(const Solver* s, int32_t row) { return row_sta
 
 /* For a loop that reads the cells of these rows in turn. Fetching all of a row, not only its
  * start, took a tenth off auctions on rows of 20 and of 140 cells. */
-static inline void prefetch_rows(const Solver* s, const int32_t* rows, int32_t count) {
+SPECIALISED void prefetch_rows(const Solver* s, const int32_t* rows, int32_t count) {
     enum { CELLS_AHEAD = 2, STARTS_AHEAD = 8, CELLS_PER_LINE = 4, MOST_CELLS = 256 };
     if (count > STARTS_AHEAD) PREFETCH(&s->first[rows[STARTS_AHEAD]]);
     if (count <= CELLS_AHEAD) return;
@@ -91,7 +92,7 @@ static inline int32_t column_of_row(const Solver* s, int32_t row) {
 /* The cells by column, which are sorted when first needed. */
 static inline Lines turned_lines(Solver* s) {
     if (!s->turned.cells)
-        s->turned = nm_turn_cells(s->job, &s->scratch, s->cells, s->cell_count, s->cols);
+        s->turned = nm_turn_cells(s->job, s->scratch, s->cells, s->cell_count, s->cols);
     return s->turned;
 }
 
@@ -99,12 +100,11 @@ static inline bool is_unsettled(const Solver* s) { return s->active_count > 0 &&
 
 /* ---- solver.c ---- */
 
-/* Each row is priced at its heaviest cell, and takes such a cell if its column is still free.
- * Discard the solver also after a failure. */
-Solver nm_solver_start(Job* job, const Cell* cells, int64_t count, int64_t rows, int64_t cols);
-/* The same for this solver's table with rows and columns swapped. Discard it before `s`. */
+/* Each row is priced at its heaviest cell, and takes such a cell if its column is still free. */
+Solver nm_solver_start(Job* job, Scratch* scratch, const Cell* cells, int64_t count, int64_t rows,
+                       int64_t cols);
+/* The same for this solver's table with rows and columns swapped. */
 Solver nm_solver_start_turned(Solver* s);
-void nm_solver_discard(Solver* s);
 
 /* Makes room for searches, if there is none yet. False after a failure. */
 bool nm_prepare_searches(Solver* s);
