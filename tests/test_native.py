@@ -90,6 +90,14 @@ def test_string_dtype_is_read_in_place(rng):
     assert as_lists(_native.encode_string_array(array)) == numbered(values, [None])
 
 
+@pytest.mark.parametrize("width", [1, 7, 8, 20, 31, 32])
+def test_fixed_text_tells_wide_characters_from_their_low_bytes(rng, width):
+    letters = ["", "a", "š", "ÿ", "Ā", "ǿ", "\U00010061"]
+    labels = ["b" * place + letter for place in range(width) for letter in letters]
+    values = [labels[i] for i in rng.integers(0, len(labels), 4000)]
+    assert as_lists(_native.encode_fixed_text(np.array(values))) == numbered(values)
+
+
 def test_only_plain_vectors_take_the_short_way():
     def score(a, b):
         return _native.score_plain(b"purity", a, b, _native.DEFAULT_CONFIG)

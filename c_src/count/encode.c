@@ -36,38 +36,41 @@ typedef struct {
 static void hash_block(Job* job, const Dictionary* dictionary, int64_t start, int count,
                        uint64_t* hashes) {
     int64_t labels[BLOCK];
-    uint64_t seed = dictionary->seed;
+    const uint64_t seed = dictionary->seed, step = (uint64_t)dictionary->column->step;
+    uintptr_t ahead = (uintptr_t)dictionary->column->data + (uint64_t)(start + 2 * BLOCK) * step;
     nm_read_labels(job, dictionary->column, start, count, labels);
-    for (int i = 0; i < count; i++) hashes[i] = hash_integer(labels[i], seed);
-}
-
-/* The slot of the label with this hash, or the free one where it belongs. */
-SPECIALISED Slot* find(const Dictionary* dictionary, uint64_t hash) {
-    uint64_t mask = ((uint64_t)1 << dictionary->bits) - 1;
-    for (uint64_t at = hash >> (64 - dictionary->bits);; at = (at + 1) & mask) {
-        Slot* slot = &dictionary->slots[at];
-        if (slot->code == UNKNOWN || slot->hash == hash) return slot;
+    for (int i = 0; i < count; i++, ahead += step) {
+        PREFETCH(ahead);
+        hashes[i] = hash_integer(labels[i], seed);
     }
 }
 
 /* Writes the block's codes, and returns whether one is UNKNOWN. */
-SPECIALISED bool code_block(Dictionary* dictionary, const uint64_t* hashes, int64_t start,
-                            int count, bool may_add) {
+SPECIALISED bool code_block_of(Dictionary* dictionary, const uint64_t* hashes, int64_t start,
+                               int count, bool may_add, bool is_large) {
     int32_t* restrict codes = dictionary->out.codes + start;
+    Slot* const slots = dictionary->slots;
+    const int shift = 64 - dictionary->bits;
+    const uint64_t mask = UINT64_MAX >> shift;
     int32_t all = 0;
-    bool is_large = dictionary->bits > SPARSE_BITS;
     for (int i = 0; i < count; i++) {
-        if (is_large && i + PREFETCH_AHEAD < count)
-            PREFETCH(&dictionary->slots[hashes[i + PREFETCH_AHEAD] >> (64 - dictionary->bits)]);
-        Slot* slot = find(dictionary, hashes[i]);
-        if (may_add && slot->code == UNKNOWN) {
-            *slot = (Slot){hashes[i], (int32_t)dictionary->out.count++};
-            dictionary->out.values[slot->code] = start + i;
+        if (is_large) PREFETCH(&slots[hashes[MIN(i + PREFETCH_AHEAD, count - 1)] >> shift]);
+        uint64_t hash = hashes[i], at = hash >> shift;
+        while (RARELY(slots[at].hash != hash) && slots[at].code != UNKNOWN) at = (at + 1) & mask;
+        if (may_add && RARELY(slots[at].code == UNKNOWN)) {
+            slots[at] = (Slot){hash, (int32_t)dictionary->out.count++};
+            dictionary->out.values[slots[at].code] = start + i;
         }
-        codes[i] = slot->code;
-        all |= slot->code;
+        all |= codes[i] = slots[at].code;
     }
     return all < 0;
+}
+
+SPECIALISED bool code_block(Dictionary* dictionary, const uint64_t* hashes, int64_t start,
+                            int count, bool may_add) {
+    return dictionary->bits > SPARSE_BITS
+               ? code_block_of(dictionary, hashes, start, count, may_add, true)
+               : code_block_of(dictionary, hashes, start, count, may_add, false);
 }
 
 static void look_up_slice(Job* job, void* shared, int worker, int64_t task) {
@@ -92,7 +95,8 @@ static void grow(Job* job, Dictionary* dictionary, int64_t codes) {
         nm_resize(job, dictionary->out.values, known, capacity, sizeof(int64_t));
     Slot* slots = nm_allocate(job, slot_count, sizeof *slots);
     if (!slots) return;
-    for (int64_t i = 0; i < slot_count && !should_stop_at(job, i); i++) slots[i].code = UNKNOWN;
+    for (int64_t i = 0; i < slot_count && !should_stop_at(job, i); i++)
+        slots[i] = (Slot){0, UNKNOWN};
     for (int64_t i = 0; known && i < (int64_t)1 << dictionary->bits; i++) {
         if (job->status || should_stop_at(job, i)) break;
         Slot slot = dictionary->slots[i];

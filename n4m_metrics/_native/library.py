@@ -2,21 +2,23 @@
 
 import os
 import sys
-from importlib.resources import files
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-_PACKAGE = files(__name__.partition(".")[0])
+_EXTENSION = find_spec(f"{__package__}._extension")
+if _EXTENSION is None or _EXTENSION.origin is None:
+    raise ModuleNotFoundError(
+        "this is the source folder of n4m_metrics: run from another one, or use `pip install -e .`"
+    )
+# In an editable install, the built files do not lie beside this one.
+_INSTALLED = os.path.dirname(os.path.dirname(_EXTENSION.origin))
 if sys.platform == "win32":
-    os.add_dll_directory(str(_PACKAGE / "lib"))
+    os.add_dll_directory(os.path.join(_INSTALLED, "lib"))
 
-try:
-    from ._extension import LIBRARY_NAME, check, ffi, lib
-except ModuleNotFoundError as error:
-    error.add_note("This is the source folder: run from another one, or use `pip install -e .`")
-    raise
+from ._extension import LIBRARY_NAME, check, ffi, lib  # noqa: E402
 
 if TYPE_CHECKING:
     from ._extension import CData
@@ -38,8 +40,8 @@ def address(pointer: CData) -> int:
     return int(ffi.cast("uintptr_t", pointer))
 
 
-LIBRARY_PATH = str(_PACKAGE / "lib" / LIBRARY_NAME)
-INCLUDE_PATH = str(_PACKAGE / "include")
+LIBRARY_PATH = os.path.join(_INSTALLED, "lib", LIBRARY_NAME)
+INCLUDE_PATH = os.path.join(_INSTALLED, "include")
 
 _BUILD = text(lib.n4m_get_version_string())
 if lib.n4m_check_abi_compatibility(

@@ -89,14 +89,15 @@ static void test_views_outside_their_buffer(void) {
 
 int main(void) {
     ctx = new_context(1);
-    for (int64_t width = 0; width <= 70; width++) {
-        test_text(300 + width, width, width, PLAIN);
-        test_text(300 + width, width, width, AFTER_GUARD);
+    /* Long enough for the cache of short strings, and wider than any that it takes. */
+    for (int64_t width = 0; width <= 132; width += width < 40 ? 1 : 4) {
+        test_text(2100 + width, width, width, PLAIN);
+        test_text(2100 + width, width, width, AFTER_GUARD);
     }
     test_text(0, 4, 4, PLAIN);
     for (int32_t threads = 1; threads <= 5; threads += 4) {
         OK(n4m_context_set_num_threads(ctx, threads));
-        test_text(100001, 0, 20, PLAIN);
+        test_text(100001, 0, 40, PLAIN);
         describe("integers on %d threads", threads);
         test_integers((Shape){"empty", 0, .clusters = 1}, N4M_DTYPE_I8, PLAIN);
         test_integers((Shape){"a late label", 200000, .clusters = 50, .outlier = 99}, N4M_DTYPE_F32,

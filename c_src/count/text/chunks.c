@@ -1,14 +1,6 @@
 /* Finding strings in the layouts of text. */
-#include <string.h>
-
-#include "count/text/text.h"
+#include "count/text/layouts.h"
 #include "support/memory.h"
-
-enum { LONGEST_INLINE = 12 };
-
-typedef struct {
-    uint32_t size, prefix, buffer, offset;
-} BinaryView;
 
 static void check_chunk(Job* job, const n4m_text_chunk_t* chunk) {
     bool has_offsets = chunk->layout == N4M_TEXT_OFFSETS_32 || chunk->layout == N4M_TEXT_OFFSETS_64;
@@ -39,14 +31,6 @@ TextColumn nm_text_column(Job* job, const n4m_text_chunk_t* chunks, int64_t chun
     return column;
 }
 
-/* The last chunk that starts at or before an item, which is the one that holds it. */
-static inline int64_t chunk_of(const TextColumn* column, int64_t item) {
-    int64_t low = 0;
-    for (int64_t length = column->chunk_count; length > 1; length -= length / 2)
-        low += column->starts[low + length / 2] <= item ? length / 2 : 0;
-    return low;
-}
-
 static inline size_t item_size(const n4m_text_chunk_t* chunk) {
     switch (chunk->layout) {
     case N4M_TEXT_STRINGS: return sizeof(Text);
@@ -60,51 +44,30 @@ static inline size_t item_size(const n4m_text_chunk_t* chunk) {
 /* Empty text may be NULL, which must not pass for absent. */
 static inline const char* or_empty(const void* bytes) { return bytes ? bytes : ""; }
 
-static inline uint64_t buffer_size(const n4m_text_chunk_t* chunk, int64_t buffer) {
-    return chunk->buffers[buffer] ? (uint64_t)MAX(chunk->buffer_sizes[buffer], 0) : 0;
-}
-
 /* Each of these finds items [start, start + count) of a chunk, and returns false if one lies
- * outside its buffer. They read each offset once, so text that changes cannot slip past. */
+ * outside its buffer. */
 
 SPECIALISED bool find_by_offsets(const n4m_text_chunk_t* chunk, int64_t start, int count,
                                  Text* restrict out, size_t width) {
     const char* offsets = (const char*)chunk->items + (size_t)start * width;
     uintptr_t bytes = (uintptr_t)or_empty(chunk->buffers[0]);
-    uint64_t size = buffer_size(chunk, 0), begin = 0;
-    for (int i = 0; i <= count; i++, offsets += width) {
-        int32_t narrow;
-        int64_t wide;
-        memcpy(width == sizeof narrow ? (void*)&narrow : (void*)&wide, offsets, width);
-        uint64_t end = (uint64_t)(width == sizeof narrow ? narrow : wide);
+    uint64_t begin = read_offset(offsets, width);
+    for (int i = 0; i < count; i++) {
+        offsets += width;
+        uint64_t end = read_offset(offsets, width);
         if (RARELY(end < begin)) return false;
-        if (i > 0) out[i - 1] = (Text){(const void*)(bytes + (uintptr_t)begin), end - begin};
+        out[i] = (Text){(const void*)(bytes + (uintptr_t)begin), (size_t)(end - begin)};
         begin = end;
     }
-    return begin <= size;
+    return begin <= buffer_size(chunk, 0);
 }
 
-/* Short and long strings mix at random, so this selects with masks where a branch would miss. */
 SPECIALISED bool find_by_views(const n4m_text_chunk_t* chunk, int64_t start, int count,
                                Text* restrict out) {
     const char* at = (const char*)chunk->items + (size_t)start * sizeof(BinaryView);
-    uint32_t buffer = 0;
-    uint64_t size = chunk->n_buffers ? buffer_size(chunk, 0) : 0;
-    uintptr_t bytes = chunk->n_buffers ? (uintptr_t)chunk->buffers[0] : 0;
-    for (int i = 0; i < count; i++, at += sizeof(BinaryView)) {
-        BinaryView view;
-        memcpy(&view, at, sizeof view);
-        uint64_t is_long = 0 - (uint64_t)(view.size > LONGEST_INLINE);
-        if (RARELY((view.buffer ^ buffer) & is_long)) {
-            buffer = view.buffer;
-            if (buffer >= chunk->n_buffers) return false;
-            size = buffer_size(chunk, buffer);
-            bytes = (uintptr_t)chunk->buffers[buffer];
-        }
-        if (RARELY((((uint64_t)view.offset + view.size) & is_long) > size)) return false;
-        uintptr_t inside = (uintptr_t)at + sizeof view.size, outside = bytes + view.offset;
-        out[i] = (Text){(const void*)(inside + ((outside - inside) & is_long)), view.size};
-    }
+    ViewReader reader = view_reader(chunk, 0);
+    for (int i = 0; i < count; i++, at += sizeof(BinaryView))
+        if (RARELY(!read_view(&reader, at, &out[i]))) return false;
     return true;
 }
 
@@ -123,11 +86,6 @@ SPECIALISED bool find_present(const n4m_text_chunk_t* chunk, int64_t start, int 
             out[i] = (Text){items + (start + i) * chunk->width, (size_t)chunk->width};
         return true;
     }
-}
-
-static inline bool is_present(const n4m_text_chunk_t* chunk, int64_t item) {
-    uint64_t bit = (uint64_t)(chunk->first_bit + item);
-    return !chunk->validity || chunk->validity[bit / 8] >> bit % 8 & 1;
 }
 
 static inline bool find_one(const n4m_text_chunk_t* chunk, int64_t item, Text* out) {
@@ -154,27 +112,22 @@ static void refuse_string(Job* job) {
 }
 
 void nm_read_text(Job* job, const TextColumn* column, int64_t start, int count, Text* out) {
-    while (count > 0 && !job->status) {
-        int64_t k = chunk_of(column, start), item = start - column->starts[k];
-        int run = (int)MIN(count, column->chunks[k].n - item);
-        if (!find_run(&column->chunks[k], item, run, out)) refuse_string(job);
-        start += run;
-        out += run;
-        count -= run;
+    for (int done = 0; done < count && !job->status;) {
+        Run run = run_at(column, start + done, count - done);
+        if (!find_run(run.chunk, run.start, run.count, out + done)) refuse_string(job);
+        done += run.count;
     }
 }
 
 void nm_gather_text(Job* job, const TextColumn* column, const int64_t* positions, int count,
                     Text* out) {
-    int64_t holder[BLOCK];
+    Run runs[BLOCK];
     for (int i = 0; i < count; i++) {
-        int64_t k = holder[i] = chunk_of(column, positions[i]);
-        size_t item = (size_t)(positions[i] - column->starts[k]);
-        PREFETCH((uintptr_t)column->chunks[k].items + item * item_size(&column->chunks[k]));
+        Run run = runs[i] = run_at(column, positions[i], 1);
+        PREFETCH((uintptr_t)run.chunk->items + (size_t)run.start * item_size(run.chunk));
     }
     for (int i = 0; i < count; i++) {
-        int64_t k = holder[i];
-        if (!find_one(&column->chunks[k], positions[i] - column->starts[k], &out[i])) {
+        if (!find_one(runs[i].chunk, runs[i].start, &out[i])) {
             refuse_string(job);
             return;
         }

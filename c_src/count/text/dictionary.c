@@ -5,6 +5,7 @@
  * up in the first, in order, and their parts renumbered. So the codes do not depend on the threads.
  */
 #include "count/text/key.h"
+#include "count/text/short_cache.h"
 #include "support/memory.h"
 #include "support/parallel.h"
 
@@ -14,7 +15,8 @@ enum {
     SLOTS_PER_LABEL = 8, /* or more: a label that is not in its own slot costs a missed branch */
     ITEMS_PER_WORKER = 1 << 15, /* about 0.1 ms, twice a thread's start */
     PARTS_PER_WORKER = 2,
-    PREFETCH_BYTES = 1024,
+    FEWEST_TO_CACHE = 4 * BLOCK, /* preparing the cache takes as long as a thousand lookups */
+    PREFETCH_BYTES = 2048,
     FULL = -2, /* as a code */
 };
 
@@ -30,6 +32,8 @@ typedef struct {
     int bits;
     Label* labels;
     int32_t count, capacity;
+    ShortCache* cache; /* or NULL */
+    int32_t cached;
 } Dictionary;
 
 typedef struct {
@@ -73,6 +77,7 @@ static int32_t add(Job* job, Dictionary* dictionary, const Salt* salt, Text text
     int32_t code = dictionary->count++;
     dictionary->labels[code] = (Label){key_of(text), text, (int32_t)item, code};
     *slot = (uint16_t)(code + 1);
+    if (dictionary->cache) dictionary->cached += nm_remember_short(dictionary->cache, text, code);
     if (dictionary->count * SLOTS_PER_LABEL > 1 << dictionary->bits)
         make_slots(job, dictionary, salt, dictionary->bits + 2);
     return job->status ? FULL : code;
@@ -89,6 +94,7 @@ static int look_up(Dictionary dictionary, Salt salt, const Text* texts, int coun
             continue;
         }
         PREFETCH((uintptr_t)text.bytes + PREFETCH_BYTES);
+        PREFETCH((uintptr_t)text.bytes + PREFETCH_BYTES + text.size / 2);
         int32_t entry = *find(&dictionary, &salt, text);
         if (RARELY(entry == 0)) return i;
         codes[i] = entry - 1;
@@ -96,18 +102,35 @@ static int look_up(Dictionary dictionary, Salt salt, const Text* texts, int coun
     return count;
 }
 
-static bool number_block(Job* job, Numbering* numbering, Dictionary* dictionary, int64_t start,
-                         int count) {
-    Text texts[BLOCK];
-    int32_t* codes = numbering->codes + start;
-    nm_read_text(job, numbering->column, start, count, texts);
+/* The texts are those of the listed items; without a list, of the items from `start` on. */
+static bool number_texts(Job* job, Dictionary* dictionary, const Salt* salt, const Text* texts,
+                         int count, int64_t start, const int64_t* items, int32_t* codes) {
     for (int i = 0; !job->status; i++) {
-        i += look_up(*dictionary, numbering->salt, texts + i, count - i, codes + i);
+        i += look_up(*dictionary, *salt, texts + i, count - i, codes + i);
         if (i == count) return true;
-        codes[i] = add(job, dictionary, &numbering->salt, texts[i], start + i);
+        codes[i] = add(job, dictionary, salt, texts[i], items ? items[i] : start + i);
         if (codes[i] == FULL) break;
     }
     return false;
+}
+
+static bool number_block(Job* job, Numbering* numbering, Dictionary* dictionary, int64_t start,
+                         int count) {
+    const TextColumn* column = numbering->column;
+    const Salt* salt = &numbering->salt;
+    int32_t* codes = numbering->codes;
+    Text texts[BLOCK];
+    if (2 * dictionary->cached <= dictionary->count) {
+        nm_read_text(job, column, start, count, texts);
+        return number_texts(job, dictionary, salt, texts, count, start, NULL, codes + start);
+    }
+    int64_t missed[BLOCK];
+    int32_t found[BLOCK];
+    int misses = nm_look_up_short(dictionary->cache, column, start, count, codes + start, missed);
+    nm_gather_text(job, column, missed, misses, texts);
+    if (!number_texts(job, dictionary, salt, texts, misses, start, missed, found)) return false;
+    for (int i = 0; i < misses; i++) codes[missed[i]] = found[i];
+    return true;
 }
 
 static void number_part(Job* job, void* shared, int worker, int64_t part) {
@@ -117,6 +140,8 @@ static void number_part(Job* job, void* shared, int worker, int64_t part) {
     dictionary.labels = nm_allocate(job, dictionary.capacity, sizeof(Label));
     make_slots(job, &dictionary, &numbering->salt, FIRST_BITS);
     int64_t begin = part_start(numbering, part), end = part_start(numbering, part + 1);
+    if (end - begin >= FEWEST_TO_CACHE && numbering->column->chunks[0].layout != N4M_TEXT_STRINGS)
+        dictionary.cache = nm_short_cache(job, dictionary.capacity);
     for (int64_t start = begin; start < end && !atomic_load(&numbering->is_full); start += BLOCK)
         if (should_stop_at(job, start - begin + BLOCK - 1) ||
             !number_block(job, numbering, &dictionary, start, block_size(start, end)))
@@ -166,6 +191,7 @@ bool nm_encode_by_dictionary(Job* job, const TextColumn* column, Encoding* out) 
     for (int64_t part = 0; part < parts; part++) {
         nm_free(dictionaries[part].slots);
         nm_free(dictionaries[part].labels);
+        nm_free(dictionaries[part].cache);
     }
     return fits;
 }

@@ -22,6 +22,7 @@ enum {
      * which all but never happens. Development builds make both kinds common, for the tests. */
     ROOM_PERCENT = DEVELOPMENT ? 75 : 150,
     TAG_BITS = DEVELOPMENT ? 16 : 32,
+    PREFETCH_AHEAD = 16,
     IMPOSTOR = -2,
 };
 
@@ -56,14 +57,11 @@ static int slice_size(const Partitions* p, int64_t slice) {
     return (int)MIN(SLICE, p->column->n - slice * SLICE);
 }
 
-static void sort_slice(Job* job, void* shared, int worker, int64_t slice) {
-    Partitions* p = shared;
+/* Also starts each item's leader as ABSENT or 0. */
+static void hash_slice(Job* job, const Partitions* p, int64_t slice, uint64_t* restrict hashes) {
     const Salt salt = p->salt;
-    const int size = slice_size(p, slice), bits = p->bits, shift = 64 - bits;
-    uint64_t* hashes = p->hashes + (int64_t)worker * SLICE;
-    int32_t* leaders = p->leaders + slice * SLICE;
-    int32_t next[1 << MOST_PARTITION_BITS] = {0};
-    for (int start = 0; start < size; start += BLOCK) {
+    int32_t* restrict leaders = p->leaders + slice * SLICE;
+    for (int start = 0, size = slice_size(p, slice); start < size; start += BLOCK) {
         Text texts[BLOCK];
         int count = block_size(start, size);
         nm_read_text(job, p->column, slice * SLICE + start, count, texts);
@@ -71,12 +69,23 @@ static void sort_slice(Job* job, void* shared, int worker, int64_t slice) {
         for (int i = 0; i < count; i++) {
             leaders[start + i] = texts[i].bytes ? 0 : ABSENT;
             if (RARELY(!texts[i].bytes)) continue;
-            PREFETCH(texts[MIN(i + 16, count - 1)].bytes);
+            PREFETCH(texts[MIN(i + PREFETCH_AHEAD, count - 1)].bytes);
             Key key = key_of(texts[i]);
-            uint64_t hash = hashes[start + i] = hash_text(texts[i], &key, &salt);
-            next[hash >> shift]++;
+            hashes[start + i] = hash_text(texts[i], &key, &salt);
         }
     }
+}
+
+static void sort_slice(Job* job, void* shared, int worker, int64_t slice) {
+    Partitions* p = shared;
+    const int size = slice_size(p, slice), bits = p->bits, shift = 64 - bits;
+    const int32_t* leaders = p->leaders + slice * SLICE;
+    uint64_t* hashes = p->hashes + (int64_t)worker * SLICE;
+    hash_slice(job, p, slice, hashes);
+    if (job->status) return;
+    int32_t next[1 << MOST_PARTITION_BITS] = {0};
+    for (int i = 0; i < size; i++)
+        if (!RARELY(leaders[i] == ABSENT)) next[hashes[i] >> shift]++;
     int32_t* bounds = bounds_of(p, slice);
     bounds[0] = 0;
     for (int k = 0; k < 1 << bits; k++) {
