@@ -3,8 +3,10 @@ JS_PROJECT := $(OUT)/js-project
 WASM := $(OUT)/wasm/n4m_metrics.wasm
 # Every engine with SIMD has the other two.
 WASM_FEATURES := -msimd128 -mnontrapping-fptoint -msign-ext
+CALL_STEPS := $(shell sed -n 's/^[A-Za-z].* \(call_[a-z_]*\)[^a-z_].*/\1/p' common/call.h)
+# Only R scores groups, and leaving their steps out keeps the module small.
 WASM_EXPORTS := malloc free n4m_measure_count n4m_measure_name \
-  $(shell sed -n 's/^[A-Za-z].* \(call_[a-z_]*\)[^a-z_].*/\1/p' common/call.h)
+  $(filter-out call_score_groups call_group%,$(CALL_STEPS))
 
 .PHONY: js test-js test-browser
 

@@ -21,5 +21,5 @@ $(OCTAVE_LIST): $(OCTAVE_PACKAGE)
 	$(OCTAVE) 'pkg("prefix", "$(OCTAVE_PREFIX)", "$(OCTAVE_PREFIX)"); pkg("install", "-local", "$<")'
 
 test-octave: $(OCTAVE_LIST)
-	$(OCTAVE_LOADED) 'addpath octave/test; test_vectors("$(VECTORS)"); test_labels()'
+	$(OCTAVE_LOADED) 'addpath octave/test; test_vectors("$(VECTORS)"); test_labels(); test_items()'
 	$(call snippet,octave) > $(OUT)/snippet.m && $(OCTAVE) 'source("$(OUT)/snippet.m")'

@@ -8,7 +8,7 @@
 
 typedef struct Call Call;
 
-typedef enum { CALL_REFERENCE, CALL_PREDICTED, CALL_WEIGHTS } CallInput;
+typedef enum { CALL_REFERENCE, CALL_PREDICTED, CALL_WEIGHTS, CALL_GROUPS } CallInput;
 typedef enum { CALL_NOISE, CALL_DROP } CallRole;
 
 /* NULL if out of memory. `progress` may be NULL. */
@@ -31,6 +31,13 @@ double call_summary(Call* call, const char* name);
 size_t call_match(Call* call, const char* method);
 /* Their "reference", "predicted" or "count"; NULL if there are none. */
 const int64_t* call_matched(Call* call, const char* name);
+
+/* In place of call_count and the steps after it: scores each group of CALL_GROUPS on its own.
+ * Returns the number of groups. */
+size_t call_score_groups(Call* call, const char* const* measures, int32_t count);
+/* Their "group" or "n", and one measure's scores; NULL if there are none. */
+const int64_t* call_groups(Call* call, const char* name);
+const double* call_group_scores(Call* call, const char* measure);
 
 n4m_status_t call_status(const Call* call);
 /* NULL if nothing has failed. */

@@ -8,15 +8,21 @@ type NumberArray =
 export type Integers =
   | readonly number[] | readonly bigint[] | NumberArray | BigInt64Array | BigUint64Array;
 
-/** A label for each item, all of one type. */
-export type Labels = Integers | readonly string[] | readonly boolean[];
+type Vector = Integers | readonly string[] | readonly boolean[];
 
-/** Labels for both sides, or for each its own. Each must be one that the side could hold. */
-export type Marked = Label | Labels | { reference?: Label | Labels; predicted?: Label | Labels };
+/** A label for each item, all of one type. Arrays pair by position, and Maps by key. */
+export type Labels = Vector | ReadonlyMap<unknown, Label>;
+
+type LabelOf<L> = L extends ReadonlyMap<unknown, infer V> ? V : L extends Vector ? L[number] : never;
+
+type Several = Label | readonly Label[] | ReadonlySet<Label> | Integers;
+
+/** Labels for both sides, or for each its own. Each must be one that a side could hold. */
+export type Marked = Several | { reference?: Several; predicted?: Several };
 
 export interface Options {
   /** Whole numbers, 0 or more: as if each row were repeated. */
-  weights?: Integers;
+  weights?: Integers | ReadonlyMap<unknown, number | bigint>;
   /** Labels that mean "in no cluster": each such item counts as a cluster of its own. */
   noise?: Marked;
   /** Labels whose rows are left out. */
@@ -57,7 +63,7 @@ export function compare<R extends Labels, P extends Labels, Measure extends stri
   reference: R,
   predicted: P,
   options?: CompareOptions<Measure>,
-): Comparison<R[number], P[number], Measure>;
+): Comparison<LabelOf<R>, LabelOf<P>, Measure>;
 
 /** Agreement on pairs of items, adjusted for chance. */
 export function adjustedRandIndex(reference: Labels, predicted: Labels, options?: Options): number;

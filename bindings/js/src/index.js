@@ -1,9 +1,10 @@
 // The public functions, documented in index.d.ts. They drive a Call (bindings/common/call.h).
-import { dtypeOf, encode, encodeWeights, markedKeys } from "./labels.js";
+import { pairItems } from "./items.js";
+import { dtypeOf, encode, encodeWeights } from "./labels.js";
+import { markedKeys, SIDES } from "./roles.js";
 import { Arena, readText, view, wasm } from "./wasm.js";
 
-// Positions are the values of n4m_side_t, CallRole and CallInput.
-const SIDES = ["reference", "predicted"];
+// Positions in SIDES and ROLES are the values of n4m_side_t and CallRole. WEIGHTS is a CallInput.
 const ROLES = ["noise", "drop"];
 const WEIGHTS = 2;
 
@@ -26,19 +27,16 @@ function readOptions(options) {
   return { measures, matching, weights, noise, drop, average, base, beta };
 }
 
-function count(call, arena, sides, options) {
+function count(call, arena, sides, weights, options) {
   const vector = (keys) => [arena.copy(keys), keys.length, dtypeOf(keys)];
   wasm.call_set_options(call, arena.text(options.average, "average"), options.base, options.beta);
-  sides.forEach((encoded, side) => {
-    wasm.call_set_input(call, side, ...vector(encoded.keys));
-    ROLES.forEach((name, role) => {
-      const keys = markedKeys(options[name], name, SIDES[side], encoded);
-      if (keys.length) wasm.call_mark(call, role, side, ...vector(keys));
+  sides.forEach(({ keys }, side) => wasm.call_set_input(call, side, ...vector(keys)));
+  ROLES.forEach((name, role) => {
+    markedKeys(options[name], name, sides).forEach((keys, side) => {
+      if (keys.length) wasm.call_mark(call, role, side, ...vector(BigInt64Array.from(keys)));
     });
   });
-  if (options.weights !== undefined) {
-    wasm.call_set_input(call, WEIGHTS, ...vector(encodeWeights(options.weights)));
-  }
+  if (weights !== undefined) wasm.call_set_input(call, WEIGHTS, ...vector(encodeWeights(weights)));
   wasm.call_count(call);
 }
 
@@ -62,12 +60,13 @@ function readMatching(call, arena, sides, method) {
 
 export function compare(reference, predicted, options = {}) {
   options = readOptions(options);
-  const sides = [encode(reference, "reference"), encode(predicted, "predicted")];
+  const paired = pairItems({ reference, predicted, weights: options.weights });
+  const sides = SIDES.map((name) => encode(paired[name], name));
   const arena = new Arena();
   const call = wasm.call_open(0, 0);
   if (!call) throw new RangeError("out of memory");
   try {
-    count(call, arena, sides, options);
+    count(call, arena, sides, paired.weights, options);
     const result = {
       scores: readScores(call, arena, options.measures),
       matching: readMatching(call, arena, sides, options.matching),

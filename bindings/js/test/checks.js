@@ -15,7 +15,16 @@ function throws(call, kinds, pattern = /./) {
   throw new Error(`not refused: ${call}`);
 }
 
-function checkCase(nm, tolerance, { reference, predicted, options, ...expected }) {
+/** The arguments of a case. Those whose items it names become Maps. */
+function argumentsOf({ reference, predicted, options, items = {} }) {
+  const named = (values, name) =>
+    items[name] ? new Map(items[name].map((item, i) => [item, values[i]])) : values;
+  const weights = named(options.weights, "weights");
+  return [named(reference, "reference"), named(predicted, "predicted"), { ...options, weights }];
+}
+
+function checkCase(nm, tolerance, expected) {
+  const [reference, predicted, options] = argumentsOf(expected);
   const { scores, matching, n, nDropped } = nm.compare(reference, predicted, options);
   for (const [name, value] of Object.entries(expected.scores)) {
     const actual = scores[name];
@@ -52,6 +61,8 @@ function checkOptions({ compare, adjustedRandIndex }) {
   equal([...compare(GROUPS, OTHER, { matching: "majority" }).matching.values()], [0, 1, 1]);
   equal(compare(GROUPS, OTHER, { measures: ["purity"] }).scores, { purity: 5 / 6 });
   equal(compare(GROUPS, OTHER, { drop: { predicted: [1, 3n] } }).nDropped, 3);
+  equal(compare(GROUPS, OTHER, { drop: new Set([2, 3]) }).nDropped, 4);
+  equal(compare(Uint8Array.of(255, 1), [0, -1], { drop: -1 }).nDropped, 1);
   equal(compare(["a"], ["b"], { drop: "absent", noise: "also absent" }).n, 1);
   equal(compare([1, 2], [1, 2], { weights: BigInt64Array.of(3n, 4n) }).n, 7);
   equal([...compare(["b", "a"], [1, 1]).matching], [...compare(["a", "b"], [1, 1]).matching]);
@@ -68,11 +79,14 @@ function checkRefusals({ compare, adjustedRandIndex }) {
     throws(() => compare(two, labels), RangeError, /predicted/);
   }
   throws(() => compare([-1n, 2n ** 63n], two), RangeError, /64-bit/);
-  for (const noise of [null, NaN, 0.5, "1", true, 2 ** 53, new Set([1])]) {
+  for (const noise of [null, NaN, 0.5, "a", true, 2 ** 53, new Map(), [[1]]]) {
     throws(() => compare(two, two, { noise }), TypeError, /never match/);
   }
-  throws(() => compare(Uint8Array.of(0, -1), two, { noise: -1 }), TypeError, /never match/);
-  throws(() => compare(BigUint64Array.of(0n, -1n), two, { noise: -1n }), TypeError, /never match/);
+  throws(() => compare(Uint8Array.of(0, -1), Uint8Array.of(0, 1), { noise: -1 }), TypeError, /never match/);
+  throws(() => compare(BigUint64Array.of(0n, -1n), ["a", "b"], { noise: -1n }), TypeError, /never match/);
+  throws(() => compare([2n ** 60n + 1n], ["a"], { drop: `${2n ** 60n + 1n}` }), TypeError, /a number in/);
+  throws(() => compare([true], ["a"], { drop: "true" }), TypeError, /a boolean in/);
+  throws(() => compare({ p: 1 }, { p: 1 }), TypeError, /Object.entries/);
   throws(() => compare(two, two, { weights: ["1", "2"] }), TypeError, /weights/);
   throws(() => compare(two, two, { measures: ["purty"] }), RangeError, /purity/);
   throws(() => compare(two, two, { matching: "greedy" }), RangeError, /one_to_one/);
@@ -93,9 +107,9 @@ export function checks(nm, { tolerance, cases, refused }) {
   return new Map([
     ["measures", () => equal([...nm.measureNames].sort(), Object.keys(cases[0].scores).sort())],
     ...cases.map((one) => [one.name, () => checkCase(nm, tolerance, one)]),
-    ...refused.map(({ name, reference, predicted, options }) => [
-      name,
-      () => throws(() => nm.compare(reference, predicted, options), [TypeError, RangeError]),
+    ...refused.map((one) => [
+      one.name,
+      () => throws(() => nm.compare(...argumentsOf(one)), [TypeError, RangeError], RegExp(one.says)),
     ]),
     ...LABEL_PAIRS.map((pair) => [`${pair.constructor.name} ${pair}`, () => checkType(nm, pair)]),
     ["options", () => checkOptions(nm)],

@@ -22,6 +22,8 @@ function test_labels()
   assert(compare(groups, other, 'drop', struct('predicted', [1 3])).n_dropped, 3);
   assert(n4m_metrics.adjusted_rand_index({'', char(zeros(1, 0)), 'a', 'a'}, [1 1 2 2]), 1);
   assert(compare({'a', 'a ', 'a '}, {'x', 'y', 'z'}, 'drop', 'a ').n_dropped, 2);
+  assert(compare(uint8([0 1 2]), [5 -1 6], 'drop', [-1 2]).n_dropped, 2);
+  assert(compare({'', 'a'}, [1 2], 'drop', {''}).n_dropped, 1);
   assert(n4m_metrics.clustering_accuracy(1:4, 4:-1:1), 1);
   assert(n4m_metrics.adjusted_rand_index([], {}), NaN);
 
@@ -33,7 +35,9 @@ function test_labels()
   assert_refused('must be a vector', eye(2), 1:4);
   assert_refused('cell array of strings', 'ab', [1 2]);
   assert_refused('cell array of strings', {1, '1'}, [1 2]);
-  assert_refused('never match', uint8([0 1]), [1 2], 'noise', -1);
+  assert_refused('never match', uint8([0 1]), uint8([1 2]), 'noise', -1);
+  assert_refused('another type', [true false], {'a', 'b'}, 'drop', 'true');
+  assert_refused('numeric, logical', struct('p', 1), struct('p', 1));
   assert_refused('never match', int64([0 1]), int64([0 1]), 'drop', 2^53);
   assert_refused('never match', [0 1], [0 1], 'drop', NaN);
   assert_refused('whole numbers', [0 1], [0 1], 'drop', 0.5);

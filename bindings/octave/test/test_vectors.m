@@ -6,14 +6,24 @@ function test_vectors(path)
     check_case(vectors.cases{k}, vectors.tolerance);
   end
   for k = 1:numel(vectors.refused)
-    given = arguments_of(vectors.refused(k));
-    assert_refused('.', given{:});
+    given = arguments_of(vectors.refused{k});
+    assert_refused(vectors.refused{k}.says, given{:});
   end
 end
 
+% Arguments whose items the example names become Maps.
 function given = arguments_of(example)
-  options = [fieldnames(example.options), struct2cell(example.options)]';
-  given = [{example.reference, example.predicted}, options(:)'];
+  named = example.options;
+  named.reference = example.reference;
+  named.predicted = example.predicted;
+  if isfield(example, 'items')
+    for name = fieldnames(example.items)'
+      named.(name{1}) = containers.Map(example.items.(name{1}), named.(name{1}));
+    end
+  end
+  options = rmfield(named, {'reference', 'predicted'});
+  options = [fieldnames(options), struct2cell(options)]';
+  given = [{named.reference, named.predicted}, options(:)'];
 end
 
 function check_case(example, tolerance)

@@ -2,29 +2,18 @@ measure_names <- function() .Call(C_measure_names)
 
 compare <- function(reference, predicted, measures = measure_names(), matching = "one_to_one",
                     weights = NULL, noise = NULL, drop = NULL, missing = "error",
-                    average = "geometric", base = exp(1), beta = 1) {
-  if (!is.character(measures)) refuse("`measures` must be names from measure_names()")
-  if (!is.null(weights) && label_kind(weights, "weights") != "numeric") {
-    refuse("`weights` must be whole numbers")
-  }
-  if (!one_string(missing, "missing") %in% c("error", "drop", "noise")) {
-    refuse("`missing` must be 'error', 'drop' or 'noise'")
-  }
-  sides <- list(
-    encode_side(reference, "reference", noise, drop, missing),
-    encode_side(predicted, "predicted", noise, drop, missing)
+                    average = "geometric", base = exp(1), beta = 1, align = NULL) {
+  request <- read_request(
+    reference, predicted, list(), measures, weights, noise, drop, missing, average, base, beta, align
   )
-  out <- .Call(C_compare, c(sides, list(
-    weights, measures, one_string(matching, "matching"), one_string(average, "average"),
-    one_number(base, "base"), one_number(beta, "beta"), missing != "error"
-  )))
-  if (is.character(out)) explain_failure(out, sides, weights, missing)
+  out <- .Call(C_compare, request, one_string(matching, "matching"))
+  if (is.character(out)) explain_failure(out, request)
 
   names(out$scores) <- measures
   pairs <- if (matching != "none") {
     list2DF(list(
-      predicted = sides[[2]]$decode(out$predicted),
-      reference = sides[[1]]$decode(out$reference),
+      predicted = request$predicted$decode(out$predicted),
+      reference = request$reference$decode(out$reference),
       count = out$count
     ))
   }

@@ -11,12 +11,12 @@ one_number <- function(x, name) {
 }
 
 # NA is looked for only after a failure, since that takes as long as the comparison.
-explain_failure <- function(message, sides, weights, missing) {
-  for (side in sides) {
-    if (missing == "error" && any(is.na(side$keys))) {
+explain_failure <- function(message, request) {
+  for (side in request[SIDES]) {
+    if (!request$allows_na && any(is.na(side$keys))) {
       refuse("`", side$name, "` holds NA; say what it means with missing = 'drop' or 'noise'")
     }
   }
-  if (any(is.na(weights))) refuse("`weights` holds NA")
+  if (any(is.na(request$weights))) refuse("`weights` holds NA")
   refuse(message)
 }

@@ -1,4 +1,4 @@
-/* Moves R values in and out of a Call. R/compare.R has checked their types. */
+/* Moves R values in and out of a Call. R/request.R has checked their types. */
 #include <setjmp.h>
 #include <stdbool.h>
 #include <string.h>
@@ -9,12 +9,16 @@
 
 #include "call.h"
 
-/* The order of the list that compare() builds, and of those that encode_side() builds. */
-enum { REFERENCE, PREDICTED, WEIGHTS, MEASURES, MATCHING, AVERAGE, BASE, BETA, ALLOWS_NA };
+/* The order of the list that read_request() builds, and of those that encode() builds. */
+enum { REFERENCE, PREDICTED, WEIGHTS, MEASURES, AVERAGE, BASE, BETA, ALLOWS_NA };
 enum { KEYS, NOISE, DROP };
 
+/* What is particular to one function. `argument` is the one that follows the request. */
+typedef SEXP (*Work)(Call* call, SEXP request, SEXP argument);
+
 typedef struct {
-    SEXP request;
+    Work work;
+    SEXP request, argument;
     Call* call;
     SEXP unwinding; /* an interrupt, held back until the library has returned */
     bool is_interrupted;
@@ -61,14 +65,11 @@ static void set_side(Call* call, n4m_side_t side, SEXP encoded, bool allows_na) 
     }
 }
 
-static SEXP scores(Call* call, SEXP measures) {
-    int count = LENGTH(measures);
-    const char** names = (const char**)R_alloc(count, sizeof *names);
-    for (int i = 0; i < count; i++) names[i] = text(measures, i);
-    SEXP values = PROTECT(Rf_allocVector(REALSXP, count));
-    call_score(call, names, count, REAL(values));
-    UNPROTECT(1);
-    return values;
+/* R frees the array when .Call returns. */
+static const char** texts(SEXP strings) {
+    const char** array = (const char**)R_alloc(LENGTH(strings), sizeof *array);
+    for (int i = 0; i < LENGTH(strings); i++) array[i] = text(strings, i);
+    return array;
 }
 
 /* Doubles hold every key exactly, but for integer64, which keeps its bits in them. */
@@ -82,40 +83,72 @@ static SEXP doubles(const int64_t* values, size_t n, bool keeps_bits) {
     return out;
 }
 
-static SEXP run(void* data) {
+#define GIVEN(index) VECTOR_ELT(request, index)
+
+static SEXP score_whole(Call* call, SEXP request, SEXP matching) {
+    call_count(call);
+    const char* names[] = {"reference", "predicted", "count", "scores", "n", "n_dropped", ""};
+    SEXP out = PROTECT(Rf_mkNamed(VECSXP, names));
+    size_t pairs = call_match(call, text(matching, 0));
+    for (int i = 0; i < 3; i++) {
+        bool keeps_bits = i <= PREDICTED && dtype_of(VECTOR_ELT(GIVEN(i), KEYS)) == N4M_DTYPE_I64;
+        SET_VECTOR_ELT(out, i, doubles(call_matched(call, names[i]), pairs, keeps_bits));
+    }
+    int count = LENGTH(GIVEN(MEASURES));
+    SEXP scores = SET_VECTOR_ELT(out, 3, Rf_allocVector(REALSXP, count));
+    call_score(call, texts(GIVEN(MEASURES)), count, REAL(scores));
+    for (int i = 4; i < 6; i++) SET_VECTOR_ELT(out, i, Rf_ScalarReal(call_summary(call, names[i])));
+    UNPROTECT(1);
+    return out;
+}
+
+static SEXP score_each_group(Call* call, SEXP request, SEXP keys) {
+    call_set_input(call, CALL_GROUPS, VECTOR(keys));
+    int count = LENGTH(GIVEN(MEASURES));
+    const char** measures = texts(GIVEN(MEASURES));
+    size_t rows = call_score_groups(call, measures, count);
+
+    const char* names[] = {"group", "n", "scores", ""};
+    SEXP out = PROTECT(Rf_mkNamed(VECSXP, names));
+    for (int i = 0; i < 2; i++)
+        SET_VECTOR_ELT(out, i, doubles(call_groups(call, names[i]), rows, false));
+    SEXP columns = SET_VECTOR_ELT(out, 2, Rf_allocVector(VECSXP, count));
+    for (int i = 0; i < count; i++) {
+        SEXP column = SET_VECTOR_ELT(columns, i, Rf_allocVector(REALSXP, (R_xlen_t)rows));
+        const double* scores = call_group_scores(call, measures[i]);
+        if (scores && rows) memcpy(REAL(column), scores, rows * sizeof *scores);
+    }
+    UNPROTECT(1);
+    return out;
+}
+
+static SEXP open_and_work(void* data) {
     State* state = data;
-#define GIVEN(index) VECTOR_ELT(state->request, index)
+    SEXP request = state->request;
     Call* call = state->call = call_open(should_stop, state);
     if (!call) return Rf_mkString("out of memory");
     call_set_options(call, text(GIVEN(AVERAGE), 0), Rf_asReal(GIVEN(BASE)), Rf_asReal(GIVEN(BETA)));
     for (int side = REFERENCE; side <= PREDICTED; side++)
         set_side(call, (n4m_side_t)side, GIVEN(side), Rf_asLogical(GIVEN(ALLOWS_NA)));
     if (!Rf_isNull(GIVEN(WEIGHTS))) call_set_input(call, CALL_WEIGHTS, VECTOR(GIVEN(WEIGHTS)));
-    call_count(call);
-
-    const char* names[] = {"reference", "predicted", "count", "scores", "n", "n_dropped", ""};
-    SEXP out = PROTECT(Rf_mkNamed(VECSXP, names));
-    size_t pairs = call_match(call, text(GIVEN(MATCHING), 0));
-    for (int i = 0; i < 3; i++) {
-        bool keeps_bits = i <= PREDICTED && dtype_of(VECTOR_ELT(GIVEN(i), KEYS)) == N4M_DTYPE_I64;
-        SET_VECTOR_ELT(out, i, doubles(call_matched(call, names[i]), pairs, keeps_bits));
-    }
-    SET_VECTOR_ELT(out, 3, scores(call, GIVEN(MEASURES)));
-    for (int i = 4; i < 6; i++) SET_VECTOR_ELT(out, i, Rf_ScalarReal(call_summary(call, names[i])));
+    SEXP out = state->work(call, request, state->argument);
     if (state->is_interrupted) R_ContinueUnwind(state->unwinding);
-    UNPROTECT(1);
     return call_error(call) ? Rf_mkString(call_error(call)) : out;
 }
 
 static void clean_up(void* state) { call_close(((State*)state)->call); }
 
 /* A list, or the message of a failure. */
-static SEXP compare(SEXP request) {
-    State state = {.request = request, .unwinding = PROTECT(R_MakeUnwindCont())};
-    SEXP out = R_ExecWithCleanup(run, &state, clean_up, &state);
+static SEXP run(Work work, SEXP request, SEXP argument) {
+    State state = {work, request, argument, .unwinding = PROTECT(R_MakeUnwindCont())};
+    SEXP out = R_ExecWithCleanup(open_and_work, &state, clean_up, &state);
     UNPROTECT(1);
     return out;
 }
+
+static SEXP compare(SEXP request, SEXP matching) { return run(score_whole, request, matching); }
+
+static SEXP score_groups(SEXP request, SEXP keys) { return run(score_each_group, request, keys); }
 
 static SEXP measure_names(void) {
     SEXP names = PROTECT(Rf_allocVector(STRSXP, n4m_measure_count()));
@@ -126,8 +159,10 @@ static SEXP measure_names(void) {
 }
 
 void R_init_n4mmetrics(DllInfo* dll) {
-    static const R_CallMethodDef methods[] = {
-        {"compare", (DL_FUNC)compare, 1}, {"measure_names", (DL_FUNC)measure_names, 0}, {0}};
+    static const R_CallMethodDef methods[] = {{"compare", (DL_FUNC)compare, 2},
+                                              {"score_groups", (DL_FUNC)score_groups, 2},
+                                              {"measure_names", (DL_FUNC)measure_names, 0},
+                                              {0}};
     R_registerRoutines(dll, NULL, methods, NULL, NULL);
     R_useDynamicSymbols(dll, FALSE);
 }

@@ -1,9 +1,6 @@
 # R's own kinds of label are read rightly or refused.
 library(n4mmetrics)
-refused <- function(call, pattern) {
-  message <- tryCatch({ call; "no error" }, n4mmetrics_error = conditionMessage)
-  if (!grepl(pattern, message)) stop(deparse(substitute(call)), ": ", message)
-}
+source("helpers/refused.R")
 big <- bit64::as.integer64(c("9007199254740992", "9007199254740993", "-5"))
 
 # Every type gives the same scores, and gets its own labels back.
@@ -57,11 +54,15 @@ refused(compare(rep(1, 1000), rep(-2^53, 1000)), "rounded")
 refused(compare(c(1, Inf), 1:2), "whole numbers")
 refused(compare(c(1, Inf, NA), 1:3, missing = "drop"), "whole numbers")
 refused(compare(big, big, drop = 2^53), "not exact")
-refused(compare(1:2, factor(c(-1, 0)), noise = -1), "never match the text labels of `predicted`")
+refused(compare(1:2, factor(c(-1, 0)), noise = -1), "`predicted` holds it as a text label")
+refused(compare(1:2, factor(c(1e5, 0)), noise = 100000), "`predicted` holds it as a text label")
+refused(compare(big, letters[1:3], drop = "-5"), "`reference` holds it as a numeric label")
+refused(compare(c(TRUE, FALSE), c("a", "b"), drop = "TRUE"), "holds it as a logical label")
+stopifnot(compare(c(-1, 0), factor(c("a", "b"), c("a", "b", "-1")), drop = -1)$n == 1)
 refused(compare(1:2, 1:2, noise = 0.5), "whole numbers")
 refused(compare(1:2, 1:2, noise = NA), "missing = 'noise'")
-refused(compare(1:2, 1:2, noise = list(1)), "names of `noise`")
-refused(compare(1:2, 1:2, drop = 1:17), "too many")
+refused(compare(1:2, 1:2, noise = list(1, predicted = 2)), "names of `noise`")
+refused(compare(1:2, 1:2, drop = 1:70000), "too many")
 refused(compare(1:2, 1:2, weights = factor(3:4)), "whole numbers")
 refused(compare(1:2, 1:2, weights = c(1L, NA)), "`weights` holds NA")
 refused(compare(diag(2), 1:4), "not a matrix")

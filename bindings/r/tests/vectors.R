@@ -1,7 +1,20 @@
 # The cases that every language passes. vectors.json is staged beside this file.
 library(n4mmetrics)
-vectors <- jsonlite::read_json("vectors.json", simplifyVector = TRUE, simplifyDataFrame = FALSE)
-run <- function(f, case) do.call(f, c(list(case$reference, case$predicted), case$options))
+vectors <- jsonlite::read_json("vectors.json")
+
+# Simplified a value at a time, so that a list of several types stays one.
+simplified <- function(x) {
+  if (!is.list(x)) return(x)
+  if (!is.null(names(x))) return(lapply(x, simplified))
+  if (length(x) && is.list(x[[1]])) return(jsonlite::fromJSON(jsonlite::toJSON(x, auto_unbox = TRUE)))
+  if (length(unique(vapply(x, is.character, NA))) > 1) x else unlist(x)
+}
+
+run <- function(f, case) {
+  given <- simplified(c(case[c("reference", "predicted")], case$options))
+  for (name in names(case$items)) names(given[[name]]) <- unlist(case$items[[name]])
+  do.call(f, c(given, align = if (!is.null(case$items)) "names"))
+}
 
 check_case <- function(case) {
   result <- run(compare, case)
@@ -23,4 +36,7 @@ check_case <- function(case) {
 
 stopifnot(setequal(measure_names(), names(vectors$cases[[1]]$scores)))
 for (case in vectors$cases) check_case(case)
-for (case in vectors$refused) tools::assertCondition(run(compare, case), "n4mmetrics_error")
+for (case in vectors$refused) {
+  message <- tryCatch({ run(compare, case); "" }, n4mmetrics_error = conditionMessage)
+  if (!grepl(case$says, message)) stop(case$name, ": ", message)
+}

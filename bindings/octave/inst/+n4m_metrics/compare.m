@@ -1,7 +1,8 @@
 function result = compare(reference, predicted, varargin)
 %COMPARE Measure how well two labelings of the same items agree.
 %   RESULT = n4m_metrics.compare(REFERENCE, PREDICTED, NAME, VALUE, ...) takes vectors of whole
-%   numbers, logicals or cell arrays of strings. RESULT has the fields
+%   numbers, logicals or cell arrays of strings, or two containers.Map objects from item to label,
+%   which are paired by key. RESULT has the fields
 %
 %     scores        a struct with a field per measure; NaN where one comes to 0/0
 %     matching      the columns predicted, reference and count, with a row per matched pair
@@ -11,7 +12,7 @@ function result = compare(reference, predicted, varargin)
 %
 %     'measures'    names from n4m_metrics.measure_names; by default all
 %     'matching'    'one_to_one' (default), 'majority' or 'none'
-%     'weights'     whole numbers, 0 or more: as if each row were repeated
+%     'weights'     whole numbers, 0 or more: as if each row were repeated. Beside Maps, a Map
 %     'noise'       labels that mean "in no cluster": each such item is a cluster of its own.
 %                   They apply to both sides; struct('predicted', -1) names one.
 %     'drop'        labels whose rows are left out, in the same form
@@ -21,19 +22,25 @@ function result = compare(reference, predicted, varargin)
 %     'beta'        the weight of completeness in v_measure; by default 1
 
   options = read_options(varargin);
-  [reference_keys, reference_names] = encode(reference, 'reference');
-  [predicted_keys, predicted_names] = encode(predicted, 'predicted');
-  marked = [marked_keys(options, 'reference', reference_keys, reference_names);
-            marked_keys(options, 'predicted', predicted_keys, predicted_names)];
-  out = n4m_metrics.internal.gateway(reference_keys, predicted_keys, options.weights, marked, ...
-                                     options.measures, options.matching, options.average, ...
-                                     options.base, options.beta);
+  [reference, predicted, weights] = ...
+      n4m_metrics.internal.pair_items(reference, predicted, options.weights);
+  sides = [n4m_metrics.internal.encode(reference, 'reference'), ...
+           n4m_metrics.internal.encode(predicted, 'predicted')];
+  marked = cell(2, 2);
+  if ~isempty(options.noise)
+    marked(:, 1) = n4m_metrics.internal.marked_keys(options.noise, 'noise', sides);
+  end
+  if ~isempty(options.drop)
+    marked(:, 2) = n4m_metrics.internal.marked_keys(options.drop, 'drop', sides);
+  end
+  out = n4m_metrics.internal.gateway(sides.keys, weights, marked, options.measures, ...
+                                     options.matching, options.average, options.base, options.beta);
 
   result.scores = cell2struct(num2cell(out.scores), options.measures(:), 1);
   result.matching = [];
   if ~strcmp(options.matching, 'none')
-    result.matching = struct('predicted', {decode(out.predicted, predicted, predicted_names)}, ...
-                             'reference', {decode(out.reference, reference, reference_names)}, ...
+    result.matching = struct('predicted', {decode(out.predicted, sides(2))}, ...
+                             'reference', {decode(out.reference, sides(1))}, ...
                              'count', double(out.count));
   end
   result.n = out.n;
@@ -46,89 +53,22 @@ function options = read_options(pairs)
                    'base', exp(1), 'beta', 1);
   for k = 1:2:numel(pairs)
     if k == numel(pairs) || ~ischar(pairs{k}) || ~isfield(options, pairs{k})
-      refuse('options are pairs of a name and a value; the names are %s', ...
-             strjoin(fieldnames(options)', ', '));
+      n4m_metrics.internal.refuse('options are pairs of a name and a value; the names are %s', ...
+                                  strjoin(fieldnames(options)', ', '));
     end
     options.(pairs{k}) = pairs{k + 1};
   end
   if ~iscell(options.measures)
     options.measures = {options.measures};
   end
-  require_vector(options.weights, 'weights');
 end
 
-% C counts numeric keys. Numbers are their own, and are read in place; text gets its place in NAMES.
-function [keys, names] = encode(labels, side)
-  require_vector(labels, side);
-  if isnumeric(labels) || islogical(labels)
-    keys = labels;
-    names = [];
-  elseif iscellstr(labels) && all(cellfun('size', labels, 1) <= 1)
-    labels(cellfun('isempty', labels)) = {''};  % Empty text comes in several shapes.
-    [names, ~, keys] = unique(labels(:));
-  else
-    refuse('%s must be numeric, logical or a cell array of strings', side);
-  end
-end
-
-function labels = decode(keys, original, names)
-  if iscell(names)
-    labels = reshape(names(keys), [], 1);
-  elseif isa(original, 'uint64')
+function labels = decode(keys, side)
+  if iscell(side.names)
+    labels = reshape(side.names(keys), [], 1);
+  elseif isa(side.keys, 'uint64')
     labels = typecast(keys, 'uint64');
   else
-    labels = cast(keys, class(original));
+    labels = cast(keys, class(side.keys));
   end
-end
-
-% The keys of one side's noise and of its dropped labels.
-function marked = marked_keys(options, side, keys, names)
-  marked = {[], []};
-  roles = {'noise', 'drop'};
-  for k = 1:2
-    labels = labels_for_side(options.(roles{k}), roles{k}, side);
-    if ischar(labels)
-      labels = {labels};
-    end
-    if isempty(labels)
-      continue
-    elseif iscell(names) && iscell(labels)
-      [~, marked_names] = encode(labels, roles{k});
-      marked{k} = find(ismember(names, marked_names));
-    elseif ~iscell(names) && can_hold(keys, labels)
-      marked{k} = cast(labels, class(keys));
-    else
-      refuse(['%s can never match a label of %s; pass an exact value of its type, or name a ', ...
-              'side, as in struct(''predicted'', -1)'], roles{k}, side);
-    end
-  end
-end
-
-function labels = labels_for_side(option, role, side)
-  labels = option;
-  if isstruct(option)
-    if ~isscalar(option) || ~all(ismember(fieldnames(option), {'reference', 'predicted'}))
-      refuse('%s must be one struct, with the fields reference or predicted', role);
-    end
-    labels = [];
-    if isfield(option, side)
-      labels = option.(side);
-    end
-  end
-end
-
-function answer = can_hold(keys, labels)
-  is_exact = islogical(labels) || isinteger(labels) || ...
-             (isfloat(labels) && all(abs(labels(:)) < flintmax(class(labels))));
-  answer = is_exact && all(cast(labels(:), class(keys)) == labels(:));
-end
-
-function require_vector(x, name)
-  if sum(size(x) > 1) > 1
-    refuse('%s must be a vector; pass %s(:) to read a matrix item by item', name, name);
-  end
-end
-
-function refuse(varargin)
-  error('n4m_metrics:invalidInput', varargin{:});
 end
