@@ -5,6 +5,16 @@ add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC . ${root}/include)
 target_compile_definitions(test_support PUBLIC _DEFAULT_SOURCE)
 target_link_libraries(test_support PUBLIC -pthread m)
+if(MINGW)
+  target_sources(test_support PRIVATE windows/posix.c)
+  target_include_directories(test_support PUBLIC windows)
+  target_compile_options(test_support PUBLIC -include ${CMAKE_CURRENT_SOURCE_DIR}/windows/posix.h)
+  # Without dllimport, the support code links with either library.
+  target_compile_definitions(test_support PRIVATE N4M_STATIC)
+  target_link_options(test_support PUBLIC -static)
+  # Windows looks for a DLL beside the program.
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
 
 if(N4M_METRICS_FUZZ)
   # Only the library guides the fuzzer; the naive code around it would add noise.
