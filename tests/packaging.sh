@@ -1,24 +1,39 @@
 #!/bin/sh
-# Installs a wheel built from the sdist, and the last commit through git, each into a new
-# environment outside the checkout. Usage: packaging.sh PYTHON
+# Builds a manylinux wheel from the sdist into dist/, and tests it in a new environment for each
+# Python. The first, which should be the oldest, builds it, gets the oldest NumPy and cffi that the
+# package allows, and also installs the last commit through git.
+# Usage: packaging.sh PYTHON [LATER_PYTHON...]
 set -eu
 python=$1 root=$(cd "$(dirname "$0")/.." && pwd) work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-"$python" -m build --quiet --outdir dist "$root"
-for source in dist/*-py3-none-*.whl "git+file://$root"; do
-    "$python" -m venv --clear environment
-    environment/bin/pip install --quiet "$source"
-    environment/bin/python - <<'PYTHON'
-from importlib.resources import files
-from pathlib import Path
-
-import n4m_metrics as nm
-
-assert nm.adjusted_rand_index(list("AAABBB"), [1, 1, 2, 2, 2, 3]) == 2 / 17
-assert Path(nm.get_include(), "n4m", "metrics.h").is_file()
-assert all((files(nm) / name).is_file() for name in ("py.typed", "_sources/count_pairs.cu"))
-PYTHON
-    echo "installed and ran: $source"
+# Outside the checkout, so that only what was installed can be imported.
+mkdir tests
+for file in helpers.py vectors.json test_vectors.py test_installation.py; do
+    cp "$root/tests/$file" tests
 done
+
+# test_with PYTHON REQUIREMENT...
+test_with() {
+    "$1" -m venv --clear environment
+    shift
+    environment/bin/pip install --quiet --disable-pip-version-check pytest "$@"
+    environment/bin/python -m pytest --quiet tests
+    echo "passed on $(environment/bin/python --version): $*"
+}
+
+"$python" -m build --quiet --outdir built "$root"
+# auditwheel looks for patchelf on the path.
+PATH=$(dirname "$python"):$PATH "$python" -m auditwheel repair --wheel-dir repaired built/*.whl
+wheel=$(ls "$work"/repaired/*-abi3-manylinux*.whl)
+
+# The lowest versions in the line of pyproject.toml that names the dependencies.
+oldest=$(sed -n '/^dependencies = /{s/.*\[//; s/[]",]//g; s/>=/==/g; p;}' "$root/pyproject.toml")
+test_with "$python" "$wheel" $oldest
+shift
+for later in "$@"; do test_with "$later" "$wheel"; done
+test_with "$python" "git+file://$root"
+
+mkdir -p "$root/dist"
+cp built/*.tar.gz "$wheel" "$root/dist"
