@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,7 +66,10 @@ class ScoreTable(dict[str, Any]):
         self._directions = dict(directions or {})
         self._style = style
 
-    def __missing__(self, name: str) -> NoReturn:
+    def __missing__(self, name: str) -> list[tuple[object, ...]]:
+        """Where several columns make the groups, ``table["group"]`` still names each row's."""
+        if name == "group" and len(self._index) > 1:
+            return list(zip(*(map(_plain, self[part]) for part in self._index), strict=True))
         raise KeyError(f"no column is named {name!r}; there are {', '.join(map(str, self))}")
 
     def copy(self) -> Self:
@@ -215,5 +218,4 @@ class ScoreTable(dict[str, Any]):
 
 def _plain(value: object) -> object:
     """NumPy's numbers and strings as Python's. Its dates stay, since `item` can give an integer."""
-    is_plain = isinstance(value, np.generic) and value.dtype.kind not in "mM"
-    return value.item() if isinstance(value, np.generic) and is_plain else value
+    return value.item() if isinstance(value, np.generic) and value.dtype.kind not in "mM" else value

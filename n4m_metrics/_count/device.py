@@ -141,19 +141,24 @@ def _distinct(
     return [rest, *reversed(labels)], counts
 
 
-def distinct_rows(paired: Paired) -> Rows:
-    """Each distinct row once, with its count as its weight; found by the arrays' own library."""
+def namespace_of(arrays: Sequence[DeviceArray]) -> ModuleType:
+    """The arrays' library, as the array API standard describes it."""
     try:
         from array_api_compat import array_namespace
     except ImportError as error:
         raise ImportError(
             "labels on a GPU need array-api-compat, which the extra [gpu] installs"
         ) from error
+    namespace: ModuleType = array_namespace(*arrays)
+    return namespace
 
+
+def distinct_rows(paired: Paired) -> Rows:
+    """Each distinct row once, with its count as its weight; found by the arrays' own library."""
     arguments, arrays = paired.arguments, paired.remote_arrays()
     if 0 in paired.shape:
         return paired.rows()
-    xp, (_, names, policies) = array_namespace(*arrays), arguments.everything()
+    xp, (_, names, policies) = namespace_of(arrays), arguments.everything()
     with _wide_integers(arrays[0]):
         weights = None if arguments.weights is None else _weights(xp, arrays.pop(), policies[-1])
         columns = [_Labels(xp, *own) for own in zip(arrays, names, policies, strict=False)]
