@@ -75,6 +75,7 @@ def test_grey_tiny_and_packed_id_colour_masks(rng):
         np.stack([image, 0 * image, 0 * image], -1),
         np.array([[[255, 0, 0], [255, 0, 0]], [[0, 0, 255], [0, 200, 0]]]),
         np.stack([rng.integers(0, 256, (6, 3))[image]] * 2),
+        rng.integers(0, 256, (6, 3))[image.ravel()],
     ):
         refusal(colours, colours, "colour image")
 

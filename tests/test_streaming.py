@@ -1,6 +1,7 @@
 """Adding and storing comparisons."""
 
 import copy
+import datetime
 import pickle
 from collections import Counter
 from pathlib import Path
@@ -105,6 +106,18 @@ def test_the_sample_of_format_1_loads():
     assert cells_of(text) == {("a", 0): 3, ("b", 1): 2**40, ("b", -1): 2}
     assert (text.n_dropped, text.n_noise, text.matching()) == (5, 2, {0: "a", 1: "b"})
     assert cells_of(unsigned) == {(2**64 - 1, True): 1, (0, False): 1}
+    assert (empty + text).n == text.n
+
+
+def test_the_sample_of_format_2_loads():
+    text, ordered, dated, empty = pickle.loads(STORED.with_stem("comparison-v2").read_bytes())
+    assert cells_of(text) == {("a", 0): 3, ("b", 1): 2**40, ("b", -1): 2}
+    assert (text.n_dropped, text.n_noise) == (9, 2)
+    assert (ordered.labels(), ordered.matching()) == (
+        [None, "low", "high"],
+        {0: "high", 2**64 - 1: "low"},
+    )
+    assert (dated.labels(), dated.n_dropped) == ([(datetime.date(2020, 1, 1), 1.5)], 1)
     assert (empty + text).n == text.n
 
 

@@ -41,9 +41,11 @@ def refuse_lookalikes(
         _refuse_one_hot(sources, names, shape, sample_axes)
     if len(shape) == 2:
         _refuse_id_tables(sources, names, shape)
-    elif len(shape) - sample_axes > 2:
-        for name, source in zip(names, sources, strict=True):
-            _refuse_colours(source, name, shape)
+    axes = len(shape) - sample_axes
+    channel_axes = (-1, -3) if axes > 2 else (-1,) if shape[-2] >= _BY_CHANCE else ()
+    for axis in channel_axes:
+        if shape[axis] in (3, 4):
+            _refuse_colours(sources, names, shape, axis)
 
 
 def _window(source: Source, axis: int, size: int) -> Array:
@@ -183,11 +185,11 @@ def _is_colour(pixels: Array, is_last: bool) -> bool:
     )
 
 
-def _refuse_colours(source: Source, name: str, shape: Shape) -> None:
-    for axis in (-1, -3):
-        if shape[axis] in (3, 4) and _is_colour(
-            _window(source, len(shape) + axis, _WINDOW), axis == -1
-        ):
+def _refuse_colours(
+    sources: Sequence[Source], names: Sequence[str], shape: Shape, axis: int
+) -> None:
+    for name, source in zip(names, sources, strict=True):
+        if _is_colour(_window(source, len(shape) + axis, _WINDOW), axis == -1):
             channels = "x" if axis == -1 else "np.moveaxis(x, -3, -1)"
             raise ValueError(
                 f"{name} of shape {shape} looks like a colour image; pack its channels into one "
