@@ -3,6 +3,7 @@
 import copy
 import datetime
 import pickle
+import zlib
 from collections import Counter
 from pathlib import Path
 
@@ -107,6 +108,24 @@ def test_the_sample_of_format_1_loads():
     assert (text.n_dropped, text.n_noise, text.matching()) == (5, 2, {0: "a", 1: "b"})
     assert cells_of(unsigned) == {(2**64 - 1, True): 1, (0, False): 1}
     assert (empty + text).n == text.n
+
+
+def test_format_1_joins_labels_that_it_wrongly_kept_apart():
+    cells, day = np.array([[0, 1, 2, 3], [0, 0, 1, 1], [1, 2, 3, 4]]), datetime.date(2020, 1, 1)
+    labels = [("a", float("nan")), ("a", float("nan")), day, np.datetime64(day, "ns")]
+    sides = ("reference", "predicted")
+    roles = {role: dict.fromkeys(sides) for role in ("noise", "drop")}
+    state = {
+        "version": 1,
+        "cells": cells,
+        "checksum": zlib.crc32(cells.astype("<i8").data),
+        "reference": np.fromiter(labels, object),
+        "predicted": "int64",
+        "roles": roles | {"missing": dict.fromkeys(sides, "error")},
+    }
+    loaded = nm.Comparison()
+    loaded.__setstate__(state)
+    assert cells_of(loaded) == {(("a", None), 0): 3, (day, 1): 7}
 
 
 def test_the_sample_of_format_2_loads():
