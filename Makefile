@@ -10,8 +10,8 @@ LIBRARY_SOURCES := $(shell find c_src include -type f)
 C_FILES = $(shell find c_src include tests/c examples bindings benchmarks \
 	-name '*.[ch]' -o -name '*.inc' -o -name '*.cpp')
 
-.PHONY: demo test test-python test-safety test-bindings test-portability test-packaging lint format \
-	bench bench-bindings install clean
+.PHONY: demo test test-python test-safety test-bindings test-portability test-packaging test-spark \
+	docs lint format bench bench-bindings install clean
 
 $(VENV)/.created:
 	$(PYTHON) -m venv $(VENV)
@@ -42,12 +42,22 @@ test-safety:
 test-bindings:
 	$(MAKE) -C bindings test
 
-test-portability:
-	$(MAKE) -C tests/c portability
+test-portability: $(VENV)/.group-portability
+	$(MAKE) -C tests/c portability ZIG="$(BIN)/python -m ziglang"
 	$(MAKE) -C bindings test-browser
 
-test-packaging: $(VENV)/.group-test
-	sh tests/packaging.sh $(BIN)/python
+# To test the wheel on further Pythons: make test-packaging PYTHONS=python3.15
+test-packaging: $(VENV)/.group-packaging
+	sh tests/packaging.sh $(BIN)/python $(PYTHONS)
+
+# It starts a local Spark, which needs Java.
+test-spark: $(VENV)/.package $(VENV)/.group-test $(VENV)/.group-spark
+	$(BIN)/pytest tests/check_spark.py
+
+# The site is build/docs/index.html. A warning or a broken link fails it.
+docs: $(VENV)/.package $(VENV)/.group-docs
+	rm -rf build/docs docs/reference/generated
+	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs/site . build/docs
 
 lint: $(VENV)/.package $(VENV)/.group-lint
 	$(BIN)/ruff check
@@ -56,7 +66,11 @@ lint: $(VENV)/.package $(VENV)/.group-lint
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	$(BIN)/cmake -S c_src -B build/lint -DN4M_METRICS_DEVELOPMENT=ON \
 		-DCMAKE_EXPORT_COMPILE_COMMANDS=ON --log-level=WARNING
-	find c_src tests/c -name '*.c' | xargs -P 4 -n 8 $(BIN)/clang-tidy --quiet -p build/lint
+	find c_src tests/c -name '*.c' -not -path '*/windows/*' -not -path 'c_src/python/*' | \
+		xargs -P 4 -n 8 $(BIN)/clang-tidy --quiet -p build/lint
+	$(BIN)/clang-tidy --quiet c_src/python/*.c -- -std=c11 -DPy_LIMITED_API=0x030B0000 -Ic_src -Iinclude \
+		-isystem "$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')" \
+		-isystem "$$($(BIN)/numpy-config --cflags | cut -c 3-)"
 
 format: $(VENV)/.group-lint
 	$(BIN)/ruff format
@@ -75,4 +89,4 @@ install:
 	$(CMAKE) --install build/install
 
 clean:
-	rm -rf build dist $(VENV)
+	rm -rf build dist docs/reference/generated $(VENV)

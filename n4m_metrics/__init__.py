@@ -13,6 +13,7 @@ from .clustering import (
 from .comparison import Comparison, compare, compare_table
 from .differences import Difference, difference
 from .frames import compare_columns
+from .groups import score_batch, score_groups, score_runs
 from .pairwise_scores import pairwise
 from .score_table import ScoreTable
 from .stability import Stability, cluster_stability, stability_from_labels
@@ -36,6 +37,9 @@ __all__ = [
     "normalized_mutual_info",
     "pairwise",
     "purity",
+    "score_batch",
+    "score_groups",
+    "score_runs",
     "set_num_threads",
     "stability_from_labels",
 ]
