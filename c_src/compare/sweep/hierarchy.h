@@ -9,6 +9,10 @@
 
 #define MAX_HIERARCHY_ITEMS INT32_MAX
 
+/* Successive links and merges touch unrelated items, so a pass over them asks for its memory this
+ * many steps early. */
+enum { PREFETCH_AHEAD = 16 };
+
 /* Nodes are numbered as in SciPy: the n items come first, and merge k forms node n + k. */
 typedef struct {
     uint32_t child[2];

@@ -58,7 +58,10 @@ static void find_losses(Job* job, void* shared, int worker, int64_t task) {
     (void)job, (void)worker;
     const Losses* all = shared;
     int64_t end = MIN((task + 1) * MERGES_PER_TASK, all->joins->hierarchy->n - 1);
-    for (int64_t k = task * MERGES_PER_TASK; k < end; k++) all->steps[k] = losses(all->joins, k);
+    for (int64_t k = task * MERGES_PER_TASK; k < end; k++) {
+        prefetch_after(all->joins, k);
+        all->steps[k] = losses(all->joins, k);
+    }
 }
 
 static double reference_entropy(Job* job, const Joins* joins) {

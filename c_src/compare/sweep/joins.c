@@ -14,8 +14,6 @@
 #include "count/encode.h"
 #include "support/assert.h"
 
-enum { PREFETCH_AHEAD = 16 };
-
 static void read_weights(Job* job, const Column* weights, int64_t n, int64_t* out) {
     if (!weights->data) {
         for (int64_t i = 0; i < n; i++) out[i] = 1;

@@ -39,6 +39,16 @@ static inline int64_t child_size(const Joins* joins, int64_t merge, int side) {
     return joins->node_size[joins->hierarchy->merges[merge].child[side]];
 }
 
+/* Asks for the sizes and the first join of a merge that comes soon after this one, and returns it.
+ */
+SPECIALISED int64_t prefetch_after(const Joins* joins, int64_t merge) {
+    int64_t later = MIN(merge + PREFETCH_AHEAD, joins->hierarchy->n - 2);
+    for (int side = 0; side < 2; side++)
+        PREFETCH(&joins->node_size[joins->hierarchy->merges[later].child[side]]);
+    PREFETCH(&joins->joins[MAX(joins->first_join[later], 0)]);
+    return later;
+}
+
 static inline int64_t joined_size(const Join* join) { return join->size[0] + join->size[1]; }
 
 #endif

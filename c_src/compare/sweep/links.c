@@ -8,8 +8,6 @@
 #include "support/memory.h"
 #include "support/sort.h"
 
-enum { PREFETCH_AHEAD = 16 };
-
 /* Turns a double's bits into a key that rises as the double falls, and turns the key back. */
 static uint64_t mirror(uint64_t bits) { return bits >> 63 ? bits : bits ^ (uint64_t)INT64_MAX; }
 

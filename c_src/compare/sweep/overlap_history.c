@@ -53,8 +53,10 @@ static void add_row(Overlaps* overlaps, int64_t row) {
 
 static void apply_merge(Overlaps* overlaps, int64_t k) {
     const Joins* joins = overlaps->joins;
+    const Merge* later = &joins->hierarchy->merges[prefetch_after(joins, k)];
     Cells merged = {0, wide(0)};
     for (int side = 0; side < 2; side++) {
+        PREFETCH(&overlaps->cells_of_node[later->child[side]]);
         uint32_t child = joins->hierarchy->merges[k].child[side];
         count_node(overlaps, child, -1);
         merged.largest = MAX(merged.largest, overlaps->cells_of_node[child].largest);
@@ -77,7 +79,7 @@ OverlapStep* nm_overlap_history(Job* job, Scratch* scratch, const Joins* joins) 
     double scored = (double)joins->scored;
     OverlapStep* steps = nm_scratch(job, scratch, count + 1, sizeof *steps);
     Overlaps overlaps = {joins, .bcubed = {sum_up_to(scored), sum_up_to(scored)}};
-    overlaps.cells_of_node = nm_allocate(job, n + count, sizeof(Cells));
+    overlaps.cells_of_node = nm_allocate(job, 2 * n, sizeof(Cells));
     overlaps.largest_of_class = nm_allocate_zeroed(job, joins->class_count, sizeof(int64_t));
 
     /* A noise item is a class that is never split. */
