@@ -42,6 +42,32 @@ N4M_API n4m_status_t n4m_preflight_score_tree(n4m_context_t* ctx, const n4m_conf
                                               const n4m_matrix_view_t* linkage,
                                               n4m_method_result_t** result);
 
+/* ---- Estimates from a sample of whole clusters ---- */
+
+typedef enum n4m_sampling_t {
+    N4M_SAMPLING_SIZE = 1,   /* each cluster was found through a random item */
+    N4M_SAMPLING_UNIFORM = 2 /* every cluster had the same chance */
+} n4m_sampling_t;
+
+/* Why an estimate has no interval. */
+typedef enum n4m_refusal_t {
+    N4M_REFUSAL_NONE = 0,
+    N4M_REFUSAL_FEW_CLUSTERS = 1,  /* under 30 were sampled */
+    N4M_REFUSAL_FEW_ERRORS = 2,    /* under 5 show an error, or a success; or all score alike */
+    N4M_REFUSAL_UNEVEN_SIZES = 3,  /* the score rests on large clusters that a sample may miss */
+    N4M_REFUSAL_REPEATED_DRAWS = 4 /* draws by size would have found the same clusters often */
+} n4m_refusal_t;
+
+/* The score of the whole prediction, where the reference knows some clusters completely and drops
+ * all other items. For pair and B-cubed precision, recall and F1; UNSUPPORTED for other measures.
+ * The result has the scalars "estimate", "low", "high", "standard_error" and "refusal", an
+ * n4m_refusal_t. Where the interval would not hold its level, the call still succeeds with the
+ * estimate, and the next three are NaN. */
+N4M_API n4m_status_t n4m_preflight_estimate(n4m_context_t* ctx, const n4m_config_t* cfg,
+                                            const n4m_contingency_t* table, const char* measure,
+                                            n4m_sampling_t sampling, double level,
+                                            n4m_method_result_t** result);
+
 #ifdef __cplusplus
 }
 #endif
