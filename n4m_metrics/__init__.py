@@ -17,6 +17,7 @@ from .groups import score_batch, score_groups, score_runs
 from .pairwise_scores import pairwise
 from .score_table import ScoreTable
 from .stability import Stability, cluster_stability, stability_from_labels
+from .sweeps import score_links, score_tree
 
 __all__ = [
     "MEASURES",
@@ -39,7 +40,9 @@ __all__ = [
     "purity",
     "score_batch",
     "score_groups",
+    "score_links",
     "score_runs",
+    "score_tree",
     "set_num_threads",
     "stability_from_labels",
 ]

@@ -10,7 +10,7 @@ from ._count import count, locate
 from ._count.counts import Counts
 from ._count.snapshot import Snapshot, View, update
 from ._docstrings import documented
-from ._native import Array
+from ._native import Array, estimates
 from ._options import DEFAULTS, Average, Options, follow_label_order, measure_names, number
 from ._present import columns, report
 from ._present.columns import Columns
@@ -114,7 +114,8 @@ class Comparison:
         """A jackknife confidence interval for a pair-counting measure.
 
         It treats the items as a random sample and holds both clusterings fixed, so it does not
-        cover the variation between runs of an algorithm; `cluster_stability` does.
+        cover the variation between runs of an algorithm; `cluster_stability` does. If whole
+        clusters were sampled, use `estimate`.
 
         Parameters
         ----------
@@ -142,6 +143,48 @@ class Comparison:
         counts, keys = self._snapshot.view()
         found = counts.table.interval(DEFAULTS.config(keys), name, number("level", level))
         return found["low"], found["high"]
+
+    def estimate(
+        self, measure: str, *, sampling: Literal["size", "uniform"], level: float = 0.95
+    ) -> tuple[float, float, float]:
+        """Estimate the score of the whole prediction from a sample of whole reference clusters.
+
+        The reference must know its clusters completely, and drop all other items. The prediction
+        must hold every item, since the unlabelled ones show the false merges.
+
+        Parameters
+        ----------
+        measure : str
+            ``pair_precision``, ``pair_recall``, ``pair_f1``, ``bcubed_precision``,
+            ``bcubed_recall`` or ``bcubed_f1``.
+        sampling : {"size", "uniform"}
+            How the clusters were drawn: each through a random item, or all with the same chance.
+        level : float
+            How often such an interval should hold the true score.
+
+        Returns
+        -------
+        tuple of float
+            The estimate, and the low and high ends of its confidence interval.
+
+        Warns
+        -----
+        RuntimeWarning
+            Where the interval would not hold its level. It says why, and both ends are NaN.
+
+        Examples
+        --------
+        >>> truth = [i // 3 if i < 300 else None for i in range(3000)]
+        >>> guess = [i // 3 if i % 7 else i // 3 + 500 for i in range(3000)]
+        >>> c = compare(truth, guess, missing="drop")
+        >>> c["pair_precision"]
+        1.0
+        >>> [round(x, 2) for x in c.estimate("pair_precision", sampling="uniform")]
+        [0.79, 0.73, 0.84]
+        """
+        counts, keys = self._snapshot.view()
+        config = DEFAULTS.config(keys)
+        return estimates.estimate(counts.table, config, measure, sampling, number("level", level))
 
     def matching(self, method: Method = "one-to-one") -> dict[Any, Any]:
         """Map predicted labels to reference labels.
