@@ -6,9 +6,6 @@
 #include "measures/assignment/assignment.h"
 #include "measures/objects/objects.h"
 
-/* The solver's weights are whole numbers up to this. */
-static const int64_t MAX_WEIGHT = (int64_t)1 << 53;
-
 static bool is_contested(const Overlap* overlap, double threshold) {
     return overlap->iou >= threshold && overlap->rival_iou >= threshold;
 }
@@ -17,9 +14,9 @@ static void settle_contests(Job* job, const Objects* objects, double threshold, 
                             Matches* matches) {
     int64_t rows = objects->region_count[ROW], cols = objects->region_count[COL];
     int64_t most_pairs = MIN(contested, MIN(rows, cols));
-    int64_t unit =
-        MAX_WEIGHT >> bit_width((uint64_t)most_pairs + 1); /* the weight of an IoU of 1 */
-    int64_t bonus = MAX_WEIGHT - unit;
+    /* The weight of an IoU of 1. */
+    int64_t unit = MAX_ASSIGNED_WEIGHT >> bit_width((uint64_t)most_pairs + 1);
+    int64_t bonus = MAX_ASSIGNED_WEIGHT - unit;
 
     Scratch scratch = {0};
     Cell* cells = nm_scratch(job, &scratch, contested, sizeof(Cell));
