@@ -20,7 +20,8 @@ from ._present.error_plot import draw_errors
 from ._read.items import Align
 from ._read.label_images import IMAGES, check_image, parse_background, split_images
 from ._read.roles import NO_ROLES, Missing, Roles
-from ._read.rows import SIDES, Arguments
+from ._read.rows import SIDES, Arguments, Paired, Rows
+from ._read.stacks import refuse_stack
 from .score_table import Direction, ScoreTable
 
 if TYPE_CHECKING:
@@ -36,10 +37,17 @@ _USUAL_IOUS = tuple(percent / 100 for percent in range(50, 100, 5))
 _STORED_VERSION = 1
 
 
+def _thresholds(iou: object) -> list[float]:
+    """One number or several, perhaps in an array or a tensor. C checks their range."""
+    given = iou.tolist() if hasattr(iou, "tolist") else iou
+    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return [number("iou", one) for one in several]
+
+
 def _threshold(iou: object) -> float:
-    if isinstance(iou, Iterable) and not isinstance(iou, str):
+    if len(ious := _thresholds(iou)) != 1:
         raise TypeError("iou must be one number; for several thresholds, call curve")
-    return number("iou", iou)
+    return ious[0]
 
 
 class ObjectMatch:
@@ -130,7 +138,7 @@ class ObjectMatch:
         >>> match_objects([1, 1, 1, 1, 0, 2], [5, 5, 5, 0, 0, 0]).curve([0.5, 0.9])["tp"]
         array([1, 0])
         """
-        ious = [number("iou", one) for one in (iou if isinstance(iou, Iterable) else [iou])]
+        ious = _thresholds(iou)
         columns = {"iou": np.array(ious), **self._pooled(ious)}
         return ScoreTable(columns, directions=_DIRECTIONS, style="lines")
 
@@ -447,7 +455,12 @@ def match_objects(
     roles = parse_background(background, drop, missing)
     images = []
     for arguments in split_images(Arguments((reference, predicted), SIDES, weights, align, IMAGES)):
-        counts = count(locate(arguments))
+        located = locate(arguments)
+        if isinstance(located, Rows):
+            refuse_stack(located.columns[0], arguments.names[0])
+        elif isinstance(located, Paired):
+            refuse_stack(located.sources[0], arguments.names[0])
+        counts = count(located)
         check_image(roles, counts, arguments.names)
         images.append(Image.of(counts, roles))
     return ObjectMatch._of(images, roles)

@@ -15,6 +15,7 @@ import pytest
 import xarray as xr
 import zarr
 from matplotlib import pyplot
+from PIL import Image
 
 import n4m_metrics as nm
 
@@ -177,7 +178,8 @@ def test_sums_keep_ids_apart(rng):
         alone[0] + (alone[1] + alone[2]) + nm.ObjectMatch() + alone[3],
         nm.match_objects(list(references), predictions),
         nm.match_objects(iter(references), tuple(predictions)),
-        nm.match_objects(ragged, list(predictions)),
+        nm.match_objects(ragged, dict(enumerate(predictions)).values()),
+        nm.match_objects(map(Image.fromarray, references), predictions),
     ):
         assert as_lists(same.by_image()) == as_lists(total.by_image())
     for i, m in enumerate(alone):
@@ -333,8 +335,23 @@ def test_unclear_settings(keywords, error, message):
         nm.match_objects([0, 1, 2], [0, 1, 1], **keywords)
 
 
+def test_a_stack_of_images_is_not_taken_for_a_volume(rng):
+    pairs = [boxes(rng, (90, 100), 20) for _ in range(6)]
+    references, predictions = (np.stack(side) for side in zip(*pairs, strict=True))
+    for form in (np.asarray, da.from_array, lambda stack: stack[:, None]):
+        with pytest.raises(ValueError, match=r"looks like a stack.*list\(reference\)"):
+            nm.match_objects(form(references), form(predictions))
+        m = nm.match_objects(list(form(references)), list(form(predictions)))
+        assert m.scores() == sum(nm.match_objects(*pair) for pair in pairs).scores()
+    for volume in (boxes(rng, (8, 90, 100), 60)[0], rng.integers(0, 900, (4, 90, 100))):
+        assert nm.match_objects(volume, volume).scores()["f1"] == 1
+
+
 def test_what_cannot_be_pooled():
     image = np.array([0, 1, 2])
+    for named in ({"a": image}, pd.Series({"a": image})):
+        with pytest.raises(TypeError, match="reference holds images by name"):
+            nm.match_objects(named, named)
     with pytest.raises(ValueError, match="predicted has 1 image and reference has more"):
         nm.match_objects([image, image], [image])
     with pytest.raises(ValueError, match=r"reference\[1\] has 3 items"):

@@ -2,12 +2,13 @@
 binary masks, which hold no instances."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, ValuesView
 from typing import NoReturn
 
 import numpy as np
 
 from .labels import BOOLEANS, identity
+from .libraries import is_pandas_series
 from .policy import Policy
 from .roles import Counted, Missing, Roles, check_labels, parse_labels, parse_roles
 from .rows import SIDES, Arguments
@@ -19,8 +20,9 @@ _WHITE = 255
 class _Images(Policy):
     def missing(self, name: str, count: int, advice: str = "") -> NoReturn:
         raise ValueError(
-            f"{name} has {count:,} missing label{'s' * (count != 1)} (None, NaN, null or masked); "
-            'pass missing="drop" to ignore those pixels, or missing="background"'
+            f"{name} has {count:,} missing label{'s' * (count != 1)} (None, NaN, null, masked, or "
+            'only on the other side); pass missing="drop" to ignore those pixels, or '
+            'missing="background"'
         )
 
 
@@ -63,8 +65,9 @@ def check_image(roles: Roles, counted: Counted, names: Sequence[str]) -> None:
         if roles.noise[side] and _is_binary(roles, counted, side):
             raise ValueError(
                 f"{name} is a binary mask, whose whole foreground would count as one object; give "
-                "each object its own label, as skimage.measure.label(mask) does, or pass "
-                "mask.astype(int) if it is one object"
+                "each object its own label, with skimage.measure.label(mask), or for a stack of "
+                "one mask per object with (mask.argmax(0) + 1) * mask.any(0); if it is one object, "
+                "pass mask.astype(int)"
             )
 
 
@@ -80,24 +83,32 @@ def _is_binary(roles: Roles, counted: Counted, side: int) -> bool:
     return white > 0 and white + counted.items_with(side, 0) == counted.items_with(side, None)
 
 
-def _peek(value: object) -> tuple[object, bool]:
-    """The value, still whole, and whether it is a list or an iterator of arrays."""
+def _is_image(entry: object) -> bool:
+    is_picture = hasattr(entry, "getpixel")  # Pillow's has no shape
+    return is_picture or bool(getattr(entry, "shape", ()))
+
+
+def _peek(value: object, name: str) -> tuple[object, bool]:
+    """The value, still whole, and whether it is a list or an iterator of images."""
     if isinstance(value, np.ndarray):  # NumPy saves images of different shapes as objects
-        first = list(value[:1]) if value.dtype == object and value.ndim == 1 else []
-    elif isinstance(value, (list, tuple)):
-        first = list(value[:1])
-    elif isinstance(value, Iterator):
+        return value, value.dtype == object and value.ndim == 1 and any(map(_is_image, value[:1]))
+    if isinstance(value, Mapping) or is_pandas_series(value):
+        if any(_is_image(entry) for _, entry in itertools.islice(value.items(), 1)):
+            raise TypeError(
+                f"{name} holds images by name; pass both sides as lists in one order, such as "
+                f"[{name}[name] for name in names]"
+            )
+    elif isinstance(value, (Sequence, ValuesView, Iterator)):
         first = list(itertools.islice(value, 1))
-        value = itertools.chain(first, value)
-    else:
-        first = []
-    return value, any(getattr(entry, "shape", None) for entry in first)
+        whole = itertools.chain(first, value) if isinstance(value, Iterator) else value
+        return whole, any(map(_is_image, first))
+    return value, False
 
 
 def split_images(arguments: Arguments) -> Iterator[Arguments]:
     """The arguments of each image. If any is a list of arrays, the others are split alike."""
     given, names, _ = arguments.everything()
-    values, are_lists = zip(*map(_peek, given), strict=True)
+    values, are_lists = zip(*map(_peek, given, names), strict=True)
     if not any(are_lists):
         yield arguments.replaced(values)
         return
