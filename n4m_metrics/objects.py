@@ -18,9 +18,9 @@ from ._present import object_lists, report
 from ._present.columns import Columns
 from ._present.error_plot import draw_errors
 from ._read.items import Align
-from ._read.label_images import IMAGES, check_image, parse_background, split_images
+from ._read.label_images import check_image, parse_background, split_images
 from ._read.roles import NO_ROLES, Missing, Roles
-from ._read.rows import SIDES, Arguments, Paired, Rows
+from ._read.rows import SIDES, Paired, Rows
 from ._read.stacks import refuse_stack
 from .score_table import Direction, ScoreTable
 
@@ -429,7 +429,7 @@ def match_objects(
     ----------
     reference, predicted : labels, or lists of them
         A label for each pixel, in any form that `compare` takes. An array of any dimension is one
-        image, so a 3-D array is a volume. A list or an iterator of arrays is several images, whose
+        image, so a 3-D array is a volume. A list or a dict of arrays is several images, whose
         ids never mix: for a stack of 2-D images, pass ``list(stack)``.
     background : label, list, dict or None
         The label, or labels, that are no object. A dict such as
@@ -454,7 +454,7 @@ def match_objects(
     """
     roles = parse_background(background, drop, missing)
     images = []
-    for arguments in split_images(Arguments((reference, predicted), SIDES, weights, align, IMAGES)):
+    for arguments in split_images(reference, predicted, weights, align):
         located = locate(arguments)
         if isinstance(located, Rows):
             refuse_stack(located.columns[0], arguments.names[0])

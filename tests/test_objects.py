@@ -179,7 +179,9 @@ def test_sums_keep_ids_apart(rng):
         nm.match_objects(list(references), predictions),
         nm.match_objects(iter(references), tuple(predictions)),
         nm.match_objects(ragged, dict(enumerate(predictions)).values()),
-        nm.match_objects(map(Image.fromarray, references), predictions),
+        nm.match_objects(dict(enumerate(references)), {i: predictions[i] for i in (3, 1, 0, 2)}),
+        nm.match_objects(pd.Series(ragged), predictions),
+        nm.match_objects(*(map(Image.fromarray, side) for side in (references, predictions))),
     ):
         assert as_lists(same.by_image()) == as_lists(total.by_image())
     for i, m in enumerate(alone):
@@ -349,10 +351,9 @@ def test_a_stack_of_images_is_not_taken_for_a_volume(rng):
 
 def test_what_cannot_be_pooled():
     image = np.array([0, 1, 2])
-    for named in ({"a": image}, pd.Series({"a": image})):
-        with pytest.raises(TypeError, match="reference holds images by name"):
-            nm.match_objects(named, named)
-    with pytest.raises(ValueError, match="predicted has 1 image and reference has more"):
+    with pytest.raises(TypeError, match=r"np.array\(reference\)"):
+        nm.match_objects([[1, 2], [3, 4]], [[1, 2], [4, 3]])
+    with pytest.raises(ValueError, match="reference has 2 samples and predicted has 1"):
         nm.match_objects([image, image], [image])
     with pytest.raises(ValueError, match=r"reference\[1\] has 3 items"):
         nm.match_objects([image, image], [image, image[:2]])

@@ -1,12 +1,13 @@
 """What is particular to reading instance segmentations: the background, lists of images, and
 binary masks, which hold no instances."""
 
-import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence, ValuesView
+from collections.abc import Iterator, Mapping, Sequence, ValuesView
 from typing import NoReturn
 
 import numpy as np
 
+from .batches import paired_samples
+from .items import Align
 from .labels import BOOLEANS, identity
 from .libraries import is_pandas_series
 from .policy import Policy
@@ -18,6 +19,13 @@ _WHITE = 255
 
 
 class _Images(Policy):
+    def nested(self, name: str, values: Sequence[object]) -> NoReturn:
+        """Clusters of members would be numbered from 0, and the first taken for the background."""
+        raise TypeError(
+            f"{name} holds lists or sets; pass one image as np.array({name}), several as a list of "
+            "arrays, and objects given by their members as a dict of item: label"
+        )
+
     def missing(self, name: str, count: int, advice: str = "") -> NoReturn:
         raise ValueError(
             f"{name} has {count:,} missing label{'s' * (count != 1)} (None, NaN, null, masked, or "
@@ -26,7 +34,7 @@ class _Images(Policy):
         )
 
 
-IMAGES = _Images()
+_IMAGES = _Images()
 
 
 def parse_background(background: object, drop: object, missing: Missing) -> Roles:
@@ -59,7 +67,7 @@ def parse_background(background: object, drop: object, missing: Missing) -> Role
 
 
 def check_image(roles: Roles, counted: Counted, names: Sequence[str]) -> None:
-    roles._replace(noise=((), ())).check(counted, policy=IMAGES)
+    roles._replace(noise=((), ())).check(counted, policy=_IMAGES)
     check_labels("background", roles.noise, counted, ((0,), (1,)))
     for side, name in enumerate(names):
         if roles.noise[side] and _is_binary(roles, counted, side):
@@ -83,55 +91,31 @@ def _is_binary(roles: Roles, counted: Counted, side: int) -> bool:
     return white > 0 and white + counted.items_with(side, 0) == counted.items_with(side, None)
 
 
-def _is_image(entry: object) -> bool:
-    is_picture = hasattr(entry, "getpixel")  # Pillow's has no shape
-    return is_picture or bool(getattr(entry, "shape", ()))
+def _dimensions(entry: object) -> int:
+    return (
+        2 if hasattr(entry, "getpixel") else len(getattr(entry, "shape", ()))
+    )  # Pillow's has none
 
 
-def _peek(value: object, name: str) -> tuple[object, bool]:
-    """The value, still whole, and whether it is a list or an iterator of images."""
-    if isinstance(value, np.ndarray):  # NumPy saves images of different shapes as objects
-        return value, value.dtype == object and value.ndim == 1 and any(map(_is_image, value[:1]))
-    if isinstance(value, Mapping) or is_pandas_series(value):
-        if any(_is_image(entry) for _, entry in itertools.islice(value.items(), 1)):
-            raise TypeError(
-                f"{name} holds images by name; pass both sides as lists in one order, such as "
-                f"[{name}[name] for name in names]"
-            )
-    elif isinstance(value, (Sequence, ValuesView, Iterator)):
-        first = list(itertools.islice(value, 1))
-        whole = itertools.chain(first, value) if isinstance(value, Iterator) else value
-        return whole, any(map(_is_image, first))
-    return value, False
+def _holds_images(value: object) -> bool:
+    if isinstance(value, Mapping):  # vectors in a dict are clusters of members
+        return _dimensions(next(iter(value.values()), None)) > 1
+    if isinstance(value, np.ndarray) or is_pandas_series(value):
+        is_list = value.dtype == object and value.ndim == 1  # as images of several shapes are saved
+    else:
+        is_list = isinstance(value, (list, tuple))
+    return is_list and _dimensions(next(iter(value), None)) > 0  # type: ignore[call-overload]
 
 
-def split_images(arguments: Arguments) -> Iterator[Arguments]:
-    """The arguments of each image. If any is a list of arrays, the others are split alike."""
-    given, names, _ = arguments.everything()
-    values, are_lists = zip(*map(_peek, given, names), strict=True)
-    if not any(are_lists):
-        yield arguments.replaced(values)
-        return
-    for number, entries in enumerate(_in_step(values, names)):
-        numbered = [f"{side}[{number}]" for side in SIDES]
-        yield arguments.replaced(entries)._replace(names=numbered)
-
-
-def _in_step(values: Sequence[object], names: Sequence[str]) -> Iterator[tuple[object, ...]]:
-    lists = []
-    for name, value in zip(names, values, strict=True):
-        if isinstance(value, Mapping) or not isinstance(value, Iterable):
-            raise TypeError(
-                f"{name} must be a list of images like the other arguments, "
-                f"not {type(value).__name__}"
-            )
-        lists.append(value)
-    end = object()
-    for number, entries in enumerate(itertools.zip_longest(*lists, fillvalue=end)):
-        has_ended = [entry is end for entry in entries]
-        if any(has_ended):
-            raise ValueError(
-                f"{names[has_ended.index(True)]} has {number:,} image{'s' * (number != 1)} and "
-                f"{names[has_ended.index(False)]} has more; they must list the same images"
-            )
-        yield entries
+def split_images(
+    reference: object, predicted: object, weights: object, align: Align
+) -> list[Arguments]:
+    """The arguments of each image. If one side is a list of arrays, the others are split alike."""
+    sides = [
+        list(side) if isinstance(side, (Iterator, ValuesView)) else side
+        for side in (reference, predicted)
+    ]
+    if not any(map(_holds_images, sides)):
+        return [Arguments(sides, SIDES, weights, align, _IMAGES)]
+    images = paired_samples(sides[0], sides[1], weights, align).values()
+    return [image._replace(policy=_IMAGES) for image in images]
