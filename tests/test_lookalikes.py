@@ -117,6 +117,7 @@ def test_real_images_and_volumes_pass(rng, put):
         lambda: regions(rng, 3, (200, 2), 1),
         lambda: regions(rng, 3, (2, 200)),
         lambda: np.arange(6).reshape(3, 2),
+        lambda: np.array([[[0, 1, 1, 0], [0, 2, 2, 0], [3, 0, 0, 0]]], "u1"),
         lambda: line((5, 40)),
         lambda: np.zeros((9, 9, 3), "u1"),
     ]:

@@ -162,27 +162,34 @@ def _is_colour(pixels: Array, is_last: bool) -> bool:
     Objects carry their ids from one slice of a volume to the next, where a colour's channels
     differ. The first axis is far more often a stack of images, so it needs more evidence.
     """
-    if pixels.dtype.kind not in "iuf" or not 0 <= pixels.min() <= pixels.max() <= 255:
+    if pixels.dtype.kind not in "iuf" or not (pixels.min() >= 0 and 1 < pixels.max() <= 255):
+        return False
+    is_bright = bool(pixels.max() >= _DARKEST_COLOUR)
+    if not is_bright and len(pixels) < 2 * _BY_CHANCE:
         return False
     channels = [read_array(channel, "", ANY_VALUES) for channel in pixels.T]
-    colours, counts = len(number(compound(channels).keys)[1]), list(map(_distinct, pixels.T))
-    if pixels.max() <= 1 or colours == 1:
+    colours = _distinct(compound(channels).keys)
+    values_by_channel = sorted(map(_distinct, pixels.T))
+    if colours == 1:
         return False
-    has_alpha = len(counts) == 4 and (np.isin(pixels[:, 3], (0, 255)).all() and pixels[:, 3].any())
-    shades = pixels[:, :3] if has_alpha else pixels
-    is_mixed, is_painted = (shades != shades[:, :1]).any(1), shades.any(1)
-    if not is_mixed.any():  # a grey image, as OpenCV reads a mask, or an extruded one
+
+    alpha = pixels[:, 3:]
+    shades = pixels[:, :3] if alpha.any() and np.isin(alpha, (0, 255)).all() else pixels
+    is_mixed = (shades != shades[:, :1]).any(1)
+    if not is_mixed.any():  # a grey image, as OpenCV reads a mask, or else an extruded one
         return bool(is_last and pixels.dtype == np.uint8 and shades.shape[1] == 3)
-    is_painted &= is_mixed | (shades[:, 0] != 255)  # white is a background too
-    is_noise = min(counts) > 1 and colours >= 0.9 * min(math.prod(counts), len(pixels))
-    if 2 * is_mixed.sum() < is_painted.sum() or (is_noise and colours >= 8):
+    is_background = ~is_mixed & np.isin(shades[:, 0], (0, 255))
+    if 2 * is_mixed.sum() < (~is_background).sum():
         return False
-    if is_last:
-        return bool(pixels.max() >= _DARKEST_COLOUR or min(counts) == 1)
+    possible = min(math.prod(values_by_channel), len(pixels))
+    if values_by_channel[0] > 1 and colours >= max(8, 0.9 * possible):  # unrelated slices
+        return False
+
+    if is_last:  # COCO packs small ids into the red channel alone
+        return is_bright or values_by_channel[-2] == 1
     is_palette = ((pixels % _DARKEST_COLOUR == 0) | (pixels == 255)).all()
-    return bool(
-        is_palette or (pixels.max() >= _DARKEST_COLOUR and colours <= 1.25 * sorted(counts)[-2])
-    )
+    have_same_edges = colours <= 1.25 * values_by_channel[-2]
+    return bool(is_palette or (is_bright and have_same_edges))
 
 
 def _refuse_colours(
