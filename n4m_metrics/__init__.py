@@ -14,6 +14,7 @@ from .comparison import Comparison, compare, compare_table
 from .differences import Difference, difference
 from .frames import compare_columns
 from .groups import score_batch, score_groups, score_runs
+from .objects import ObjectMatch, match_objects
 from .pairwise_scores import pairwise
 from .score_table import ScoreTable
 from .stability import Stability, cluster_stability, stability_from_labels
@@ -23,6 +24,7 @@ __all__ = [
     "MEASURES",
     "Comparison",
     "Difference",
+    "ObjectMatch",
     "ScoreTable",
     "Stability",
     "adjusted_mutual_info",
@@ -35,6 +37,7 @@ __all__ = [
     "difference",
     "get_include",
     "get_library",
+    "match_objects",
     "normalized_mutual_info",
     "pairwise",
     "purity",
