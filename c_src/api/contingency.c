@@ -38,7 +38,7 @@ n4m_status_t n4m_contingency_add_table(n4m_context_t* ctx, n4m_contingency_t* ta
     if (first_reference > INT64_MAX - MAX(matrix.rows - 1, 0) ||
         first_predicted > INT64_MAX - MAX(matrix.cols - 1, 0))
         nm_fail(&job, N4M_ERR_INVALID_ARGUMENT, "the labels of the rows or columns would overflow");
-    Table* batch = REQUIRE(table) ? nm_collect_matrix(&job, &matrix) : NULL;
+    Table* batch = REQUIRE(table) ? nm_list_matrix(&job, &matrix) : NULL;
     if (batch) {
         batch->axis[ROW].base = first_reference;
         batch->axis[COL].base = first_predicted;

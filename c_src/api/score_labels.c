@@ -3,14 +3,13 @@
 
 #include "api/result.h"
 #include "compare/compare.h"
-#include "count/count.h"
 
 static const int64_t MAX_JACCARD_CELLS = 100000000;
 
 static void score_rows(Job* job, const Rows* rows, const n4m_config_t* cfg, const Measure* measure,
                        double* score) {
-    double value = nm_score_and_release(job, nm_count(job, rows),
-                                        &nm_config_or_default(cfg)->options, measure);
+    double value = 0;
+    nm_score_rows(job, rows, &nm_config_or_default(cfg)->options, &measure, 1, &value);
     if (!job->status) *score = value;
 }
 

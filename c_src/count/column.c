@@ -6,6 +6,7 @@
 #include "support/parallel.h"
 #include "table/table.h"
 
+/* A worker's share of a scan takes about as long as its thread does to start and end, 0.1 ms. */
 enum { SCAN_SLICE = 1 << 17, SCAN_PER_WORKER = 1 << 19 };
 
 /* Room for a block that cannot be used where it lies. */
@@ -49,7 +50,7 @@ static const void* stage(Job* job, const Column* column, int64_t start, const in
                          int count, Stage* room) {
     int size = dtype_size(column->dtype);
     const char* data = column->data + start * column->step;
-    if (positions || column->step != size || ((uintptr_t)data & (uintptr_t)(size - 1))) {
+    if (positions || !is_packed(column)) {
         char* packed = (char*)&room->packed;
         switch (size) {
         case 1: pack(data, column->step, positions, count, 1, packed); break;
@@ -59,7 +60,7 @@ static const void* stage(Job* job, const Column* column, int64_t start, const in
         }
         data = packed;
     }
-    if (column->dtype != N4M_DTYPE_F64 && column->dtype != N4M_DTYPE_F32) return data;
+    if (!is_float(column)) return data;
     const Kernels* kernels = nm_kernels(job->settings.isa);
     if (!(size == 8 ? kernels->from_f64 : kernels->from_f32)(data, count, room->converted))
         nm_fail(job, N4M_ERR_INVALID_ARGUMENT,
@@ -83,22 +84,21 @@ void nm_gather_labels(Job* job, const Column* column, const int64_t* positions, 
 
 int nm_read_runs(Job* job, const Rows* rows, int64_t start, int count, int64_t labels[2][BLOCK],
                  int64_t* lengths) {
-    Stage room;
-    _Alignas(64) uint8_t marks[BLOCK] = {0};
-    int64_t ends[BLOCK];
+    Stage room[2];
+    const void* block[2];
+    const IntegerKernels* kernels[2];
+    uint64_t marks[MARK_WORDS] = {0};
     for (int side = 0; side < 2; side++) {
-        const Column* column = &rows->side[side];
-        kernels_for(job->settings.isa, column->dtype)
-            ->mark(stage(job, column, start, NULL, count, &room), count, marks);
+        kernels[side] = kernels_for(job->settings.isa, rows->side[side].dtype);
+        block[side] = stage(job, &rows->side[side], start, NULL, count, &room[side]);
+        kernels[side]->mark(block[side], count, marks);
     }
-    marks[count - 1] = 1;
+    marks[(count - 1) / 64] |= UINT64_C(1) << (count - 1) % 64;
+    uint16_t ends[POSITION_ROOM];
     int runs = nm_kernels(job->settings.isa)->list_marks(marks, ends);
-    for (int side = 0; side < 2; side++) {
-        const Column* column = &rows->side[side];
-        kernels_for(job->settings.isa, column->dtype)
-            ->widen(stage(job, column, start, ends, runs, &room), runs, labels[side]);
-    }
-    for (int i = 0; i < runs; i++) lengths[i] = ends[i] - (i ? ends[i - 1] : -1);
+    for (int side = 0; side < 2; side++) kernels[side]->pick(block[side], ends, runs, labels[side]);
+    lengths[0] = ends[0] + 1;
+    for (int i = 1; i < runs; i++) lengths[i] = ends[i] - ends[i - 1];
     return runs;
 }
 
@@ -126,8 +126,14 @@ void nm_read_counts(Job* job, const Column* column, int64_t start, int count,
         nm_fail_too_many_items(job);
 }
 
-static Window window_between(int64_t lowest, int64_t highest) {
-    return (Window){lowest, (uint64_t)highest - (uint64_t)lowest};
+static void stretch(Job* job, const Column* column, int64_t start, int64_t end, int64_t range[2]) {
+    const IntegerKernels* kernels = kernels_for(job->settings.isa, column->dtype);
+    int most = is_packed(column) && !is_float(column) ? SCAN_SLICE : BLOCK;
+    for (; start < end && !job->status; start += most) {
+        Stage room;
+        int count = (int)MIN(end - start, most);
+        kernels->stretch(stage(job, column, start, NULL, count, &room), count, range);
+    }
 }
 
 typedef struct {
@@ -138,18 +144,13 @@ typedef struct {
 
 static void scan_slice(Job* job, void* shared, int worker, int64_t task) {
     Scan* scan = shared;
-    const IntegerKernels* kernels = kernels_for(job->settings.isa, scan->column->dtype);
-    int64_t range[2] = {scan->range[worker][0], scan->range[worker][1]};
-    int64_t end = MIN((task + 1) * SCAN_SLICE, scan->n);
-    for (int64_t start = task * SCAN_SLICE; start < end && !job->status; start += BLOCK) {
-        Stage room;
-        int count = block_size(start, end);
-        kernels->stretch(stage(job, scan->column, start, NULL, count, &room), count, range);
-    }
+    int64_t start = task * SCAN_SLICE;
+    int64_t range[2] = {scan->range[worker][0], scan->range[worker][1]}; /* off the shared line */
+    stretch(job, scan->column, start, MIN(start + SCAN_SLICE, scan->n), range);
     memcpy(scan->range[worker], range, sizeof range);
 }
 
-Window nm_exact_window(Job* job, const Column* column, int64_t n) {
+static void scan_in_parallel(Job* job, const Column* column, int64_t n, int64_t range[2]) {
     Scan scan;
     scan.column = column;
     scan.n = n;
@@ -159,12 +160,19 @@ Window nm_exact_window(Job* job, const Column* column, int64_t n) {
         scan.range[i][1] = INT64_MIN;
     }
     nm_parallel(job, workers, divide_up(n, SCAN_SLICE), scan_slice, &scan);
-    int64_t lowest = INT64_MAX, highest = INT64_MIN;
     for (int i = 0; i < workers; i++) {
-        lowest = MIN(lowest, scan.range[i][0]);
-        highest = MAX(highest, scan.range[i][1]);
+        range[0] = MIN(range[0], scan.range[i][0]);
+        range[1] = MAX(range[1], scan.range[i][1]);
     }
-    return lowest <= highest ? window_between(lowest, highest) : (Window){0, 0};
+}
+
+Window nm_exact_window(Job* job, const Column* column, int64_t n) {
+    int64_t range[2] = {INT64_MAX, INT64_MIN};
+    if (n <= SCAN_SLICE)
+        stretch(job, column, 0, n, range);
+    else
+        scan_in_parallel(job, column, n, range);
+    return range[0] <= range[1] ? window_between(range[0], range[1]) : (Window){0, 0};
 }
 
 Window nm_padded_window(const Column* column, int64_t lowest, int64_t highest, int64_t margin) {

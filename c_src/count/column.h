@@ -38,6 +38,22 @@ static inline Column column_of(const void* data, n4m_dtype_t dtype, const char* 
     return (Column){data, dtype_size(dtype), dtype, name};
 }
 
+/* The column from that row on. */
+static inline Column column_from(Column column, int64_t row) {
+    if (column.data) column.data += row * column.step;
+    return column;
+}
+
+/* Whether the items are contiguous and aligned. */
+static inline bool is_packed(const Column* column) {
+    int size = dtype_size(column->dtype);
+    return column->step == size && ((uintptr_t)column->data & (uintptr_t)(size - 1)) == 0;
+}
+
+static inline bool is_float(const Column* column) {
+    return column->dtype == N4M_DTYPE_F64 || column->dtype == N4M_DTYPE_F32;
+}
+
 /* The size of the block that begins at `start`. */
 static inline int block_size(int64_t start, int64_t end) { return (int)MIN(end - start, BLOCK); }
 

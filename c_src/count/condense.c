@@ -1,7 +1,9 @@
 /* Each worker counts pairs in a hash table that fits its cache, and empties it into a list when
  * it fills. So frequent pairs stay quick however many rare ones there are. */
+#include "count/condense.h"
+
 #include "count/hash.h"
-#include "count/strategy.h"
+#include "count/pass.h"
 #include "support/memory.h"
 #include "support/parallel.h"
 
@@ -22,7 +24,9 @@ typedef struct {
 } Cache;
 
 typedef struct {
-    Pass* pass;
+    const Rows* rows;
+    _Atomic int64_t total; /* of the weights read so far */
+    atomic_bool gave_up;
     bool has_runs;
     uint64_t seed;
     Cache caches[MAX_WORKERS];
@@ -48,12 +52,12 @@ static void spill(Job* job, Cache* from, Cache* to) {
     from->used = 0;
 }
 
-static void make_room(Job* job, Pass* pass, Cache* cache) {
+static void make_room(Job* job, Condenser* condenser, Cache* cache) {
     /* Small tables stay sparse, since each collision is a mispredicted branch. */
     int64_t limit = ((int64_t)1 << cache->bits) / (cache->bits < MAX_BITS ? 8 : 2);
     if (cache->slots && cache->used <= limit) return;
     if (cache->bits == MAX_BITS && cache->used > cache->rows_read / 2)
-        atomic_store(&pass->gave_up, true);
+        atomic_store(&condenser->gave_up, true);
     spill(job, cache, cache);
     cache->rows_read = 0;
     if (cache->bits == MAX_BITS) return;
@@ -66,89 +70,102 @@ typedef struct {
     _Alignas(64) int64_t label[2][BLOCK];
     int64_t counts[BLOCK];
     uint32_t home[BLOCK + PREFETCH_AHEAD]; /* the first slot to try */
-} Block;
+} Batch;
 
-/* `rows_per_pair` paces the prefetching of the rows after `start`. */
-SPECIALISED void insert(Cache* cache, const Block* block, int count, bool has_counts, Rows rows,
-                        int64_t start, int rows_per_pair) {
-    Triple* slots = cache->slots;
+static inline bool holds(const Triple* slot, Triple pair) {
+    return ((slot->label[ROW] ^ pair.label[ROW]) | (slot->label[COL] ^ pair.label[COL])) == 0;
+}
+
+static Triple* find_slot(Cache* cache, uint32_t at, Triple pair) {
     uint32_t mask = ((uint32_t)1 << cache->bits) - 1;
-    for (int i = 0; i < count; i++) {
-        if (i * rows_per_pair % 8 == 0) prefetch_ahead(&rows, start + (int64_t)i * rows_per_pair);
-        PREFETCH(&slots[block->home[i + PREFETCH_AHEAD]]);
-        Triple pair = {{block->label[ROW][i], block->label[COL][i]},
-                       has_counts ? block->counts[i] : 1};
-        Triple* slot = &slots[block->home[i]];
-        for (uint32_t at = block->home[i];
-             RARELY((slot->label[ROW] ^ pair.label[ROW]) | (slot->label[COL] ^ pair.label[COL])) &&
-             slot->count;) {
-            at = (at + 1) & mask;
-            slot = &slots[at];
-        }
-        if (RARELY(slot->count == 0)) {
-            *slot = pair;
-            cache->used += pair.count != 0;
-        } else {
-            slot->count += pair.count;
-        }
+    while (cache->slots[at].count && !holds(&cache->slots[at], pair)) at = (at + 1) & mask;
+    Triple* slot = &cache->slots[at];
+    if (slot->count == 0) {
+        *slot = (Triple){{pair.label[ROW], pair.label[COL]}, 0};
+        cache->used += pair.count != 0;
     }
-    for (int row = count * rows_per_pair; row < BLOCK; row += 8) prefetch_ahead(&rows, start + row);
+    return slot;
+}
+
+/* Meanwhile it fetches the rows to come, a cache line for each of the first pairs. */
+SPECIALISED void insert(Cache* cache, const Batch* batch, int count, bool has_counts, Rows rows,
+                        int64_t start) {
+    Triple* slots = cache->slots;
+    int64_t rows_per_line = MAX(CACHE_LINE / MAX(rows.side[ROW].step, rows.side[COL].step), 1),
+            row = 0;
+    for (int i = 0; i < MIN(count, PREFETCH_AHEAD); i++) PREFETCH(&slots[batch->home[i]]);
+    for (int i = 0; i < count; i++) {
+        if (row < BLOCK) {
+            prefetch_ahead(&rows, start + row);
+            row += rows_per_line;
+        }
+        PREFETCH(&slots[batch->home[i + PREFETCH_AHEAD]]);
+        Triple pair = {{batch->label[ROW][i], batch->label[COL][i]},
+                       has_counts ? batch->counts[i] : 1};
+        Triple* slot = &slots[batch->home[i]];
+        if (RARELY(!holds(slot, pair) || slot->count == 0))
+            slot = find_slot(cache, batch->home[i], pair);
+        slot->count += pair.count;
+    }
+    for (; row < BLOCK; row += rows_per_line) prefetch_ahead(&rows, start + row);
 }
 
 static void condense_slice(Job* job, void* shared, int worker, int64_t task) {
     Condenser* condenser = shared;
-    Pass* pass = condenser->pass;
-    const Rows* rows = &pass->rows;
+    const Rows* rows = condenser->rows;
     const Kernels* kernels = nm_kernels(job->settings.isa);
     Cache cache = condenser->caches[worker]; /* a copy, off the other workers' cache lines */
-    Block block;
-    memset(block.home, 0, sizeof block.home);
+    Batch batch;
+    memset(batch.home, 0, sizeof batch.home);
     int64_t end = MIN((task + 1) * SLICE, rows->n);
-    for (int64_t start = task * SLICE; start < end && !atomic_load(&pass->gave_up);
+    for (int64_t start = task * SLICE; start < end && !atomic_load(&condenser->gave_up);
          start += BLOCK) {
         int count = block_size(start, end);
-        make_room(job, pass, &cache);
+        make_room(job, condenser, &cache);
         cache.rows_read += count;
         if (condenser->has_runs) {
-            count = nm_read_runs(job, rows, start, count, block.label, block.counts);
+            count = nm_read_runs(job, rows, start, count, batch.label, batch.counts);
         } else {
             for (int side = ROW; side <= COL; side++)
-                nm_read_labels(job, &rows->side[side], start, count, block.label[side]);
+                nm_read_labels(job, &rows->side[side], start, count, batch.label[side]);
             if (rows->counts.data)
-                nm_read_counts(job, &rows->counts, start, count, &pass->total, block.counts);
+                nm_read_counts(job, &rows->counts, start, count, &condenser->total, batch.counts);
         }
         if (job->status) break;
-        kernels->hash_pairs(block.label[ROW], block.label[COL], count, condenser->seed, cache.bits,
-                            block.home);
-        if (condenser->has_runs)
-            insert(&cache, &block, count, true, *rows, start, 8);
-        else if (rows->counts.data)
-            insert(&cache, &block, count, true, *rows, start, 1);
+        kernels->hash_pairs(batch.label[ROW], batch.label[COL], count, condenser->seed, cache.bits,
+                            batch.home);
+        if (condenser->has_runs || rows->counts.data)
+            insert(&cache, &batch, count, true, *rows, start);
         else
-            insert(&cache, &block, count, false, *rows, start, 1);
+            insert(&cache, &batch, count, false, *rows, start);
     }
     condenser->caches[worker] = cache;
 }
 
-Triple* nm_condense(Job* job, Pass* pass, bool has_runs, int64_t* count) {
-    Condenser condenser = {pass, has_runs && !pass->rows.counts.data, .seed = hash_seed(pass)};
-    int workers = nm_workers(job, pass->rows.n, ROWS_PER_WORKER);
-    nm_parallel(job, workers, divide_up(pass->rows.n, SLICE), condense_slice, &condenser);
+Triple* nm_condense(Job* job, const Rows* rows, bool has_runs, int64_t* count) {
+    Condenser condenser = {rows, .has_runs = has_runs, .seed = hash_seed(rows)};
+    int workers = nm_workers(job, rows->n, ROWS_PER_WORKER);
+    nm_parallel(job, workers, divide_up(rows->n, SLICE), condense_slice, &condenser);
 
-    bool wanted = !atomic_load(&pass->gave_up);
-    Cache all = {.capacity = 1};
-    for (int worker = 0; worker < workers; worker++)
-        all.capacity += condenser.caches[worker].length + condenser.caches[worker].used;
-    if (wanted) all.list = nm_allocate(job, all.capacity, sizeof(Triple));
+    /* The first worker's list takes in the others'. */
+    Cache* all = condenser.caches;
+    int64_t more = all->used;
+    for (int worker = 1; worker < workers; worker++)
+        more += condenser.caches[worker].length + condenser.caches[worker].used;
+    bool is_wanted = !atomic_load(&condenser.gave_up);
+    if (is_wanted) reserve(job, all, more);
     for (int worker = 0; worker < workers; worker++) {
         Cache* cache = &condenser.caches[worker];
-        if (all.list) {
-            for (int64_t i = 0; i < cache->length; i++) all.list[all.length++] = cache->list[i];
-            spill(job, cache, &all);
+        if (is_wanted && !job->status) {
+            for (int64_t i = 0; worker > 0 && i < cache->length; i++)
+                all->list[all->length++] = cache->list[i];
+            spill(job, cache, all);
         }
         nm_free(cache->slots);
-        nm_free(cache->list);
+        if (worker > 0) nm_free(cache->list);
     }
-    *count = all.length;
-    return all.list;
+    *count = all->length;
+    if (is_wanted && !job->status) return all->list;
+    nm_free(all->list);
+    return NULL;
 }

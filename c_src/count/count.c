@@ -1,63 +1,61 @@
-/* Choosing how to count.
- *
- *   few possible pairs               dense
- *   labels close together            partitioned
- *   long runs, or scattered labels   condense, then count the triples
- *   scattered and mostly distinct    encode, which brings the labels close together
- */
+/* From rows to a table: survey them, make a plan, and run it on one part after another. Strategies
+ * that cannot finish the job alone leave rows that are easier, and those are counted in turn. */
 #include "count/count.h"
 
+#include "count/condense.h"
 #include "count/encode.h"
-#include "count/sample.h"
-#include "count/strategy.h"
-#include "support/memory.h"
+#include "count/pass.h"
+#include "count/survey.h"
 #include "support/parallel.h"
 
-enum {
-    SCANNED_ROWS = 1 << 13, /* up to here, finding the exact windows costs less than guessing */
-    SHORT_INPUT = 1 << 15,  /* too short to gain by condensing */
-    MAX_DENSE_BYTES = 1 << 24,
-    CACHED_SLOTS = 1 << 18,
-    SHORT_WINDOW = 1 << 16,
-    /* The sparse strategies need memory for each row, so they take the rows in parts. */
-    MIN_PART = 1 << 22,
-    PART_ROWS_PER_CELL = 32,
-    MAX_PART = 1 << 30,
-    ENCODED_PER_WORKER = 1 << 14,
-};
+/* Numbering this many labels takes about as long as a thread does to start and end. */
+enum { ENCODED_PER_WORKER = 1 << 14 };
 
-static const double RUN_CHANGE_RATE = 0.25;
-
-static bool suits_dense(const Window window[2], const Rows* rows) {
-    double slots = ((double)window[ROW].last + 1) * ((double)window[COL].last + 1);
-    int64_t n = MIN(rows->n, MAX_PART);
-    return slots <= (double)(rows->counts.data ? MIN(MAX_DENSE_BYTES / 8, 3 * n + 256)
-                                               : MIN(MAX_DENSE_BYTES, 6 * n + 256));
+/* The sum of two tables, either of which may be NULL for none. It releases both. */
+static Table* merge_and_release(Job* job, Table* first, Table* second) {
+    if (!job->status && (!first || !second)) return first ? first : second;
+    Table* sum = job->status ? NULL : nm_table_merge(job, first, second);
+    nm_table_release(first);
+    nm_table_release(second);
+    return sum;
 }
 
-/* Whether an axis can afford an entry for each label in the window. */
-static bool is_compact(Window window, int64_t n, int64_t cells) {
-    int64_t longest = MIN(4 * n + 1024, MAX(SHORT_WINDOW, 64 * cells));
-    return window.last < (uint64_t)MIN(longest, MAX_CLUSTERS);
+/* The table takes over the pass's labels. The strays are left in the pass. */
+static Table* run_pass(Job* job, Pass* pass, Strategy strategy) {
+    Table* table = NULL;
+    if (!job->status)
+        table = strategy == STRATEGY_DENSE ? nm_count_dense(job, pass) : nm_count_sparse(job, pass);
+    for (int side = ROW; side <= COL; side++) {
+        if (table) {
+            table->axis[side].base = pass_window(pass, side).base;
+            table->axis[side].labels = pass->labels[side];
+        } else {
+            nm_free(pass->labels[side]);
+        }
+    }
+    return table;
 }
 
-static void fail_if_gave_up(Job* job, const Pass* pass) {
-    if (atomic_load(&pass->gave_up))
-        nm_fail(job, N4M_ERR_INVALID_ARGUMENT, "the labels changed while they were being counted");
+static Table* count_in_windows(Job* job, const Rows* rows, const Window window[2],
+                               int64_t* const labels[2], Sums* sums) {
+    Survey survey = survey_of(rows, window);
+    Pass pass = {rows, &survey, {labels[ROW], labels[COL]}, .sums = sums};
+    bool is_dense = nm_suits_dense(&survey) && rows->n <= INT32_MAX;
+    Table* table = run_pass(job, &pass, is_dense ? STRATEGY_DENSE : STRATEGY_SPARSE);
+    if (!atomic_load(&pass.strays)) return table;
+    nm_fail(job, N4M_ERR_INVALID_ARGUMENT, "the labels changed while they were being counted");
+    return merge_and_release(job, table, nm_take_strays(job, &pass));
 }
 
 Table* nm_count_within(Job* job, const Rows* rows, const Window window[2]) {
-    Pass pass = {*rows, .window = {window[ROW], window[COL]}};
-    bool dense = suits_dense(window, rows) && rows->n <= INT32_MAX;
-    Table* table = dense ? nm_count_dense(job, &pass) : nm_count_partitioned(job, &pass);
-    fail_if_gave_up(job, &pass);
-    return table;
+    return count_in_windows(job, rows, window, (int64_t* const[]){NULL, NULL}, NULL);
 }
 
 typedef struct {
     Rows rows;
     Window window[2];
-    Encoding encoding[2];
+    int32_t* codes[2];
+    int64_t* labels[2];
 } Compaction;
 
 static void compact_side(Job* job, void* shared, int worker, int64_t side) {
@@ -66,98 +64,87 @@ static void compact_side(Job* job, void* shared, int worker, int64_t side) {
     Column* column = &compaction->rows.side[side];
     int64_t n = compaction->rows.n;
     compaction->window[side] = nm_exact_window(job, column, n);
-    if (is_compact(compaction->window[side], n, n)) return;
-    Encoding encoding = compaction->encoding[side] = nm_encode_sorted(job, column, n);
+    if (nm_is_compact(compaction->window[side], n, n)) return;
+    Encoding encoding = nm_encode_sorted(job, column, n);
+    compaction->codes[side] = encoding.codes;
+    compaction->labels[side] = encoding.values;
     *column = column_of(encoding.codes, N4M_DTYPE_I32, column->name);
     compaction->window[side] = (Window){0, (uint64_t)encoding.count - 1};
 }
 
-static Table* count_encoded(Job* job, const Rows* rows) {
+/* Takes any labels: a side whose labels are scattered is counted by their ranks. */
+static Table* count_encoded(Job* job, const Rows* rows, Sums* sums) {
     Compaction compaction = {.rows = *rows};
     nm_parallel(job, nm_workers(job, rows->n, ENCODED_PER_WORKER), 2, compact_side, &compaction);
-    Table* table = job->status ? NULL : nm_count_within(job, &compaction.rows, compaction.window);
-    for (int side = ROW; side <= COL; side++) {
-        nm_free(compaction.encoding[side].codes);
-        if (table)
-            table->axis[side].labels = compaction.encoding[side].values;
-        else
-            nm_free(compaction.encoding[side].values);
-    }
+    Table* table =
+        count_in_windows(job, &compaction.rows, compaction.window, compaction.labels, sums);
+    for (int side = ROW; side <= COL; side++) nm_free(compaction.codes[side]);
     return table;
 }
 
-static Table* count_condensed(Job* job, const Rows* rows, bool has_runs) {
-    if (rows->n <= SHORT_INPUT && !has_runs) return count_encoded(job, rows);
-    Pass pass = {.rows = *rows};
-    Rows condensed = {0};
-    Triple* triples = nm_condense(job, &pass, has_runs, &condensed.n);
-    if (!triples) return job->status ? NULL : count_encoded(job, rows);
+Table* nm_count_triples(Job* job, const Triple* triples, int64_t count) {
+    Rows rows = {.n = count};
     for (int side = ROW; side <= COL; side++)
-        condensed.side[side] =
-            (Column){(char*)&triples->label[side], sizeof(Triple), N4M_DTYPE_I64, ""};
-    condensed.counts = (Column){(char*)&triples->count, sizeof(Triple), N4M_DTYPE_I64, ""};
-    Table* table = count_encoded(job, &condensed);
+        rows.side[side] =
+            (Column){(const char*)&triples->label[side], sizeof(Triple), N4M_DTYPE_I64, ""};
+    rows.counts = (Column){(const char*)&triples->count, sizeof(Triple), N4M_DTYPE_I64, ""};
+    return count_encoded(job, &rows, NULL);
+}
+
+static Table* count_condensed(Job* job, const Rows* rows, bool has_runs, Sums* sums) {
+    int64_t count = 0;
+    Triple* triples = nm_condense(job, rows, has_runs, &count);
+    if (!triples) return job->status ? NULL : count_encoded(job, rows, sums);
+    Table* table = nm_count_triples(job, triples, count);
     nm_free(triples);
     return table;
 }
 
-/* Counts the first of the rows, and lowers pass->rows.n to how many those are. */
-static Table* try_windows(Job* job, Pass* pass, int64_t cells_so_far) {
-    Rows* rows = &pass->rows;
-    const Window* window = pass->window;
-    bool dense = suits_dense(window, rows);
-    bool cached = dense && window_length(window[ROW]) * window_length(window[COL]) <= CACHED_SLOTS;
-    bool has_runs = !cached && nm_guess_change_rate(job, rows) < RUN_CHANGE_RATE;
-    rows->n = MIN(rows->n, MAX_PART);
-    if (dense && !has_runs) return nm_count_dense(job, pass);
-
-    int64_t cells = nm_guess_cells(job, rows);
-    cells = MAX(cells, cells_so_far);
-    int64_t part = MAX(MIN_PART, PART_ROWS_PER_CELL * cells), n = MIN(rows->n, part);
-    bool partitioned =
-        !has_runs && is_compact(window[ROW], n, cells) && is_compact(window[COL], n, cells);
-    if (!partitioned) part *= 4; /* condensing keeps only some of the rows */
-    if (rows->n > part + part / 2) rows->n = part;
-    return partitioned ? nm_count_partitioned(job, pass) : count_condensed(job, rows, has_runs);
+/* NULL if the window's own labels will do. */
+static int64_t* labels_of(Job* job, const Span* span) {
+    if (!has_far_label(span)) return NULL;
+    int64_t length = window_length(span->window);
+    int64_t* labels = nm_allocate(job, length, sizeof *labels);
+    if (!labels) return NULL;
+    for (int64_t i = 0; i < length; i++) labels[i] = span->window.base + i;
+    labels[0] = span->ends[0];
+    labels[length - 1] = span->ends[1];
+    return labels;
 }
 
-static Table* count_part(Job* job, Rows* rows, int64_t cells_so_far) {
-    for (bool exact = rows->n <= SCANNED_ROWS;; exact = true) {
-        Pass pass = {.rows = *rows};
-        if (exact)
-            for (int side = ROW; side <= COL; side++)
-                pass.window[side] = nm_exact_window(job, &rows->side[side], rows->n);
-        else
-            nm_guess_windows(job, rows, pass.window);
-        Table* table = job->status ? NULL : try_windows(job, &pass, cells_so_far);
-        rows->n = pass.rows.n;
-        if (exact) fail_if_gave_up(job, &pass);
-        if (table || job->status) return table;
-    }
+static Table* count_part(Job* job, const Rows* rows, const Survey* survey, Strategy strategy,
+                         Sums* sums) {
+    if (strategy == STRATEGY_ENCODED) return count_encoded(job, rows, sums);
+    if (strategy == STRATEGY_RUNS || strategy == STRATEGY_HASHED)
+        return count_condensed(job, rows, strategy == STRATEGY_RUNS, sums);
+    Pass pass = {rows, survey, .sums = sums, .takes_strays = true};
+    for (int side = ROW; side <= COL; side++)
+        pass.labels[side] = labels_of(job, &survey->span[side]);
+    Table* table = run_pass(job, &pass, strategy);
+    return merge_and_release(job, table, nm_take_strays(job, &pass));
 }
 
-static Column skip(Column column, int64_t rows) {
-    if (column.data) column.data += rows * column.step;
-    return column;
-}
-
-Table* nm_count(Job* job, const Rows* rows) {
+Table* nm_count_or_sum(Job* job, const Rows* rows, Sums* sums) {
     if (rows->n > MAX_ITEMS) nm_fail_too_many_items(job);
-    if (job->status) return NULL;
     Table* total = NULL;
-    int64_t done = 0;
-    do {
+    for (int64_t done = 0; !job->status;) {
         Rows part = {rows->n - done,
-                     {skip(rows->side[ROW], done), skip(rows->side[COL], done)},
-                     skip(rows->counts, done)};
-        Table* table = count_part(job, &part, total ? total->cell_count : 0);
-        Table* sum = table && total ? nm_table_merge(job, total, table) : table;
-        if (sum != table) nm_table_release(table);
-        nm_table_release(total);
-        total = sum;
+                     {column_from(rows->side[ROW], done), column_from(rows->side[COL], done)},
+                     column_from(rows->counts, done)};
+        Survey survey = nm_survey(job, &part);
+        if (total) survey.cells = MAX(survey.cells, total->cell_count);
+        Plan plan = nm_plan(&survey);
+        part.n = plan.rows;
+        /* Sums are kept in 32 bits, and those of parts do not add. */
+        if (part.n < rows->n || rows->counts.data) sums = NULL;
+        Table* table = job->status ? NULL : count_part(job, &part, &survey, plan.strategy, sums);
+        total = merge_and_release(job, total, table);
         done += part.n;
-    } while (total && done < rows->n);
+        if (done == rows->n) break;
+    }
     for (int side = ROW; total && side <= COL; side++)
         total->axis[side].is_unsigned = rows->side[side].dtype == N4M_DTYPE_U64;
     return total;
 }
+
+Table* nm_count(Job* job, const Rows* rows) { return nm_count_or_sum(job, rows, NULL); }

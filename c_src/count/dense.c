@@ -1,29 +1,35 @@
+/* Dense counting: each worker has a counter for every possible pair of labels.
+ *
+ * A block of rows becomes slot numbers through vector instructions, and each slot is incremented.
+ * That takes a cycle unless the counter is out of the cache or was only just incremented, and the
+ * layouts in counters.h each avoid one of the two. The workers' counters are then added up, and
+ * either listed as cells or passed to a sink. */
 #include <string.h>
 
-#include "count/counters.h"
-#include "count/strategy.h"
-#include "support/memory.h"
+#include "count/sink.h"
 #include "support/parallel.h"
 
 enum {
-    SLICE = 1 << 16,
+    SLICE = 1 << 14,
     ROWS_PER_WORKER = 1 << 17,
+    COUNTER_BYTES_PER_ROW = 16,
+    SUNK_SLOTS_PER_WORKER = 1 << 17,
     MAX_COPIED_SLOTS = 1 << 11,
+    ROWS_PER_COPIED_SLOT = 16,
     MAX_PLAIN_SLOTS = 1 << 17,
-    CARRY = UINT8_MAX,
-    RUN_PROBES = 8,
+    RUN_PROBES = 16,
+    STACK_BYTES = 1 << 13,
 };
 
 typedef struct {
     Pass* pass;
-    int64_t slots;
-    Layout layout;
-    Counters* counters; /* for each worker */
+    int64_t width;
+    CounterSet counters;
+    char* memory; /* for each worker's counters, which it clears itself */
+    int64_t bytes_per_worker;
+    bool is_direct;
+    Sink sink;
 } Dense;
-
-static size_t bytes_per_slot(Layout layout) {
-    return layout == COPIED ? COPIES * 4 : layout == PLAIN ? 4 : layout == BYTES ? 1 : 8;
-}
 
 SPECIALISED void increment(Counters* own, Layout layout, size_t slots, const uint32_t* slot,
                            int i) {
@@ -31,8 +37,7 @@ SPECIALISED void increment(Counters* own, Layout layout, size_t slots, const uin
         uint32_t* copy = (uint32_t*)own->counts + (layout == COPIED ? i % COPIES * slots : 0);
         copy[slot[i]]++;
     } else if (RARELY(++((uint8_t*)own->counts)[slot[i]] == 0)) {
-        ((uint8_t*)own->counts)[slot[i]] = 1;
-        own->carries[own->carry_count++] = (Entry){slot[i], CARRY};
+        own->carries[own->carry_count++] = (Entry){slot[i], UINT8_MAX + 1};
     }
 }
 
@@ -56,100 +61,140 @@ static bool has_runs(const uint32_t* slot, int count) {
     return equal >= RUN_PROBES / 2;
 }
 
-static void add_runs(const Kernels* kernels, uint32_t* counts, const uint32_t* slot) {
-    _Alignas(64) uint8_t marks[BLOCK] = {[BLOCK - 1] = 1};
-    int64_t ends[BLOCK], previous = -1;
+static void add_runs(const Kernels* kernels, uint32_t* counts, const uint32_t* slot, Rows rows,
+                     int64_t start) {
+    uint64_t marks[MARK_WORDS] = {[MARK_WORDS - 1] = UINT64_C(1) << 63};
+    uint16_t ends[POSITION_ROOM];
     kernels->integers[INT_U32].mark(slot, BLOCK, marks);
-    for (int i = 0, runs = kernels->list_marks(marks, ends); i < runs; previous = ends[i++])
+    int runs = kernels->list_marks(marks, ends), previous = -1, i = 0;
+    for (; i < runs; previous = ends[i++]) {
+        if (i < BLOCK / 8) prefetch_ahead(&rows, start + 8 * (int64_t)i);
         counts[slot[ends[i]]] += (uint32_t)(ends[i] - previous);
-}
-
-/* The list is allocated twice as long, for spare room. */
-static void sort_carries(Job* job, Counters* own) {
-    nm_sort(job, own->carries, own->carries + own->carry_capacity, own->carry_count);
-    own->carry_count = nm_add_equal_keys(own->carries, own->carry_count);
-}
-
-static void make_room_for_carries(Job* job, Counters* own) {
-    if (own->carry_count + BLOCK <= own->carry_capacity) return;
-    if (own->carries) sort_carries(job, own);
-    int64_t wanted = 2 * own->carry_count + (int64_t)4 * BLOCK;
-    if (wanted <= own->carry_capacity) return;
-    own->carries = nm_resize(job, own->carries, own->carry_count, 4 * wanted, sizeof(Entry));
-    if (!job->status) own->carry_capacity = 2 * wanted;
-}
-
-static void count_block(Job* job, Dense* dense, Counters* own, const uint32_t* slot, int64_t start,
-                        int count) {
-    const Rows* rows = &dense->pass->rows;
-    size_t slots = (size_t)dense->slots;
-    if (dense->layout == PLAIN && has_runs(slot, count)) {
-        add_runs(nm_kernels(job->settings.isa), own->counts, slot);
-    } else if (dense->layout == COPIED) {
-        increment_block(own, COPIED, slots, slot, count, *rows, start);
-    } else if (dense->layout == PLAIN) {
-        increment_block(own, PLAIN, slots, slot, count, *rows, start);
-    } else if (dense->layout == BYTES) {
-        make_room_for_carries(job, own);
-        if (!job->status) increment_block(own, BYTES, slots, slot, count, *rows, start);
-    } else {
-        int64_t counts[BLOCK], *totals = own->counts;
-        nm_read_counts(job, &rows->counts, start, count, &dense->pass->total, counts);
-        if (job->status) return;
-        for (int i = 0; i < count; i++) totals[slot[i]] += counts[i];
     }
+    for (; i < BLOCK / 8; i++) prefetch_ahead(&rows, start + 8 * (int64_t)i);
 }
 
+/* Returns whether the block had runs. */
+static bool count_block(Job* job, Dense* dense, Counters* own, int64_t start, int count) {
+    Block block;
+    count = nm_read_block(job, dense->pass, start, count, (uint32_t)dense->width, &block);
+    const Rows* rows = dense->pass->rows;
+    const uint32_t* slot = block.offset[ROW];
+    size_t slots = (size_t)dense->counters.slots;
+    switch (dense->counters.layout) {
+    case COPIED: increment_block(own, COPIED, slots, slot, count, *rows, start); break;
+    case PLAIN:
+        if (has_runs(slot, count)) {
+            add_runs(nm_kernels(job->settings.isa), own->counts, slot, *rows, start);
+            return true;
+        }
+        increment_block(own, PLAIN, slots, slot, count, *rows, start);
+        break;
+    case BYTES:
+        nm_reserve_carries(job, own);
+        if (!job->status) increment_block(own, BYTES, slots, slot, count, *rows, start);
+        break;
+    case WEIGHTED:
+        for (int i = 0; i < count; i++) ((int64_t*)own->counts)[slot[i]] += block.weight[i];
+    }
+    return false;
+}
+
+static bool can_count_directly(const Job* job, const Pass* pass, Layout layout) {
+    for (int side = ROW; side <= COL; side++) {
+        const Column* column = &pass->rows->side[side];
+        if (!is_packed(column) || is_float(column) || column->step < 4 ||
+            has_far_label(&pass->survey->span[side]))
+            return false;
+    }
+    return (layout == COPIED || layout == PLAIN) && nm_kernels(job->settings.isa)->count_directly;
+}
+
+static int count_directly(const Job* job, const Dense* dense, uint32_t* counts, int64_t start,
+                          int count) {
+    DirectCount direct;
+    for (int side = ROW; side <= COL; side++) {
+        Column column = column_from(dense->pass->rows->side[side], start);
+        direct.labels[side] = column.data;
+        direct.size[side] = (int)column.step;
+        direct.window[side] = pass_window(dense->pass, side);
+    }
+    for (int copy = 0; copy < COPIES; copy++)
+        direct.copies[copy] =
+            counts + (dense->counters.layout == COPIED ? copy * dense->counters.slots : 0);
+    return nm_kernels(job->settings.isa)->count_directly(&direct, count);
+}
+
+/* Direct counting alternates with blocks, which take the strays and watch for runs. */
 static void count_slice(Job* job, void* shared, int worker, int64_t task) {
     Dense* dense = shared;
-    Pass* pass = dense->pass;
-    const Rows* rows = &pass->rows;
-    if (atomic_load(&pass->gave_up)) return;
-    Counters own = dense->counters[worker];
+    Counters own = dense->counters.of_worker[worker]; /* a copy, off the others' cache lines */
     if (!own.counts)
-        own.counts = nm_allocate_zeroed(job, dense->slots, bytes_per_slot(dense->layout));
-
-    int64_t start = task * SLICE, end = MIN(start + SLICE, rows->n);
-    _Alignas(64) uint32_t slot[BLOCK];
-    memset(slot, 0, (size_t)block_size(start, end) * sizeof slot[0]);
-    for (; start < end && !job->status; start += BLOCK) {
+        own.counts = memset(dense->memory + worker * dense->bytes_per_worker, 0,
+                            (size_t)dense->bytes_per_worker);
+    int64_t start = task * SLICE, end = MIN(start + SLICE, dense->pass->rows->n);
+    bool may_have_runs = dense->counters.layout == PLAIN && end - start >= BLOCK;
+    while (start < end && !job->status) {
+        if (dense->is_direct && !may_have_runs && end - start >= BLOCK)
+            start += count_directly(job, dense, own.counts, start, (int)(end - start));
         int count = block_size(start, end);
-        if (!nm_fold_labels(job, &rows->side[ROW], start, count, pass->window[ROW], 0, slot) ||
-            !nm_fold_labels(job, &rows->side[COL], start, count, pass->window[COL],
-                            (uint32_t)window_length(pass->window[COL]), slot)) {
-            atomic_store(&pass->gave_up, true);
-            break;
-        }
-        count_block(job, dense, &own, slot, start, count);
+        if (count) may_have_runs = count_block(job, dense, &own, start, count);
+        start += count;
     }
-    dense->counters[worker] = own;
+    dense->counters.of_worker[worker] = own;
+}
+
+static void sink_slice(Job* job, void* shared, int worker, int64_t task) {
+    Dense* dense = shared;
+    int64_t end = MIN((task + 1) * SLICE, dense->counters.slots), width = dense->width;
+    for (int64_t start = task * SLICE; start < end; start += STRIPE) {
+        _Alignas(64) uint32_t room[STRIPE];
+        Stripe stripe = {(int)MIN(STRIPE, end - start), start % width, width};
+        uint32_t* counts = nm_add_counters(job, &dense->counters, start, stripe.count, room);
+        nm_sink_stripe(job, &dense->sink, worker, counts, stripe, start / width);
+    }
+}
+
+static void sum_counters(Job* job, Dense* dense, int64_t rows) {
+    int64_t slots = dense->counters.slots;
+    /* Each worker has margins of its own, which a narrow table would not repay. */
+    int workers = nm_workers(job, slots, MAX(SUNK_SLOTS_PER_WORKER, 4 * (rows + dense->width)));
+    nm_sink_open(job, &dense->sink, dense->pass, workers, PLAIN, MIN(slots, dense->pass->rows->n));
+    nm_parallel(job, workers, divide_up(slots, SLICE), sink_slice, dense);
+    nm_sink_close(job, &dense->sink);
 }
 
 static Layout layout_for(const Rows* rows, int64_t slots) {
     if (rows->counts.data) return WEIGHTED;
     if (slots > MAX_PLAIN_SLOTS) return BYTES;
-    return slots <= MAX_COPIED_SLOTS && rows->n > 16 * slots ? COPIED : PLAIN;
+    return slots <= MAX_COPIED_SLOTS && rows->n > ROWS_PER_COPIED_SLOT * slots ? COPIED : PLAIN;
 }
 
 Table* nm_count_dense(Job* job, Pass* pass) {
-    int64_t n = pass->rows.n, rows = window_length(pass->window[ROW]),
-            cols = window_length(pass->window[COL]);
-    Counters counters[MAX_WORKERS];
-    Dense dense = {pass, rows * cols, layout_for(&pass->rows, rows * cols), counters};
-    int64_t bytes = dense.slots * (int64_t)bytes_per_slot(dense.layout);
-    int workers = nm_workers(job, n, MAX(ROWS_PER_WORKER, bytes / 16));
-    memset(counters, 0, (size_t)workers * sizeof counters[0]);
+    int64_t n = pass->rows->n, rows = window_length(pass_window(pass, ROW));
+    int64_t cols = window_length(pass_window(pass, COL)), slots = rows * cols;
+    Layout layout = layout_for(pass->rows, slots);
+    int64_t bytes = (int64_t)whole_lines((size_t)slots * bytes_per_slot(layout));
+    int workers = nm_workers(job, n, MAX(ROWS_PER_WORKER, bytes / COUNTER_BYTES_PER_ROW));
+
+    STACK_SCRATCH(scratch, STACK_BYTES);
+    Counters of_worker[MAX_WORKERS];
+    for (int worker = 0; worker < workers; worker++) of_worker[worker] = (Counters){0};
+    Dense dense = {pass,
+                   cols,
+                   {of_worker, workers, layout, slots},
+                   nm_scratch(job, &scratch, workers, (size_t)bytes),
+                   .bytes_per_worker = bytes,
+                   .is_direct = can_count_directly(job, pass, layout)};
     nm_parallel(job, workers, divide_up(n, SLICE), count_slice, &dense);
+    nm_sort_carries(job, &dense.counters);
 
     Table* table = NULL;
-    if (!atomic_load(&pass->gave_up)) {
-        for (int worker = 0; worker < workers; worker++)
-            if (counters[worker].carries) sort_carries(job, &counters[worker]);
-        table = nm_collect(job, counters, workers, dense.layout, rows, cols, n);
-    }
-    for (int worker = 0; worker < workers; worker++) {
-        nm_free(counters[worker].counts);
-        nm_free(counters[worker].carries);
-    }
-    return named_by_windows(table, pass);
+    if (pass->sums)
+        sum_counters(job, &dense, rows);
+    else
+        table = nm_list_counters(job, &dense.counters, rows, cols, n);
+    nm_free_carries(&dense.counters);
+    nm_scratch_free(&scratch);
+    return table;
 }

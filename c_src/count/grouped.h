@@ -43,12 +43,6 @@ static inline int64_t label_numbered(const Numbering* numbering, int64_t number)
     return numbering->labels ? numbering->labels[number] : numbering->base + number;
 }
 
-/* The column, or none, without its first rows. */
-static inline Column column_from(Column column, int64_t row) {
-    if (column.data) column.data += row * column.step;
-    return column;
-}
-
 /* Free it also after a failure. */
 void nm_count_grouped(Job* job, const Rows* rows, const Column* groups, Grouped* grouped);
 void nm_grouped_free(Grouped* grouped);

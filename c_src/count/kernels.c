@@ -24,8 +24,24 @@ SPECIALISED uint64_t convert_small(double value, int64_t* out) {
     return too_large | bits_of(shifted - rounder - value) << 1;
 }
 
-/* Bit i of the result is flags[i], each of the 64 being 0 or 1. */
-SPECIALISED uint64_t bits_of_flags(const uint8_t* flags) {
+SPECIALISED uint64_t read_item(const char* item, size_t size) {
+    uint8_t u8;
+    uint16_t u16;
+    uint32_t u32;
+    uint64_t u64;
+    switch (size) {
+    case 1: return memcpy(&u8, item, 1), u8;
+    case 2: return memcpy(&u16, item, 2), u16;
+    case 4: return memcpy(&u32, item, 4), u32;
+    default: return memcpy(&u64, item, 8), u64;
+    }
+}
+
+/* Bit i is set where item i of `a` and of `b` differ, for 64 items of `size` bytes. */
+SPECIALISED uint64_t differences(const void* a, const void* b, size_t size) {
+    uint8_t flags[64];
+    for (size_t i = 0; i < 64; i++)
+        flags[i] = read_item((const char*)a + i * size, size) != read_item((const char*)b + i * size, size);
     uint64_t bits = 0;
     for (int start = 0; start < 64; start += 8) {
         const uint8_t* f = flags + start;
@@ -39,17 +55,25 @@ SPECIALISED uint64_t bits_of_flags(const uint8_t* flags) {
 
 #define NAME(x) x##_baseline
 #define TARGET
+#define DIFFERENCES differences
+#define BY_HAND 0
 #include "count/kernels.inc"
 
 /* On Windows, GCC misaligns the stack slots of wide vectors. */
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
 
+#include "count/avx2.h"
+
 #define NAME(x) x##_avx2
-#define TARGET __attribute__((target("avx2,bmi,bmi2")))
+#define TARGET __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define DIFFERENCES differences_by_hand
+#define BY_HAND 1
 #include "count/kernels.inc"
 
 #define NAME(x) x##_avx512
-#define TARGET __attribute__((target("avx512f,avx512dq,avx512bw,avx512vl,bmi,bmi2")))
+#define TARGET __attribute__((target("avx512f,avx512dq,avx512bw,avx512vl,bmi,bmi2,popcnt")))
+#define DIFFERENCES differences_by_hand
+#define BY_HAND 1
 #include "count/kernels.inc"
 
 const Kernels* nm_kernels(Isa isa) {

@@ -1,10 +1,11 @@
-/* The loops that vector instructions speed up. Each handles one block of contiguous, aligned items.
- */
+/* The loops that vector instructions speed up. Each takes contiguous, aligned items. */
 #ifndef NM_KERNELS_H
 #define NM_KERNELS_H
 
 #include "support/job.h"
 
+/* Rows are read this many at a time, so that all that is made from them stays in the first cache.
+ */
 enum { BLOCK = 512 };
 
 /* The labels base, base + 1, ..., base + last. */
@@ -13,30 +14,79 @@ typedef struct {
     uint64_t last;
 } Window;
 
+static inline Window window_between(int64_t lowest, int64_t highest) {
+    return (Window){lowest, (uint64_t)highest - (uint64_t)lowest};
+}
+
+static inline int64_t window_highest(Window window) {
+    return (int64_t)((uint64_t)window.base + window.last);
+}
+
+static inline int64_t window_length(Window window) { return (int64_t)window.last + 1; }
+
+/* A bit for each item of a block, and the positions of those that are set. Listing them writes a
+ * few positions too many. */
+enum { MARK_WORDS = BLOCK / 64, MARKS_AT_ONCE = 8, POSITION_ROOM = BLOCK + MARKS_AT_ONCE };
+
 typedef struct {
     /* out = out * multiplier + (label - base); false if a label lies outside the window, which must
      * lie within the type and be at most 2^31 long. Even then each offset is within the window, so
-     * labels that change meanwhile cannot cause a wild write. */
+     * labels that change meanwhile cannot cause a wild write. A multiplier of 0 only writes. */
     bool (*fold)(const void* labels, int count, Window window, uint32_t multiplier, uint32_t* out);
     void (*widen)(const void* labels, int count, int64_t* out);
+    void (*pick)(const void* labels, const uint16_t* positions, int count, int64_t* out);
     /* Lowers range[0] and raises range[1] to take in the labels. */
     void (*stretch)(const void* labels, int count, int64_t range[2]);
-    /* Sets ends[i] to 1 where label i differs from the next in the block. */
-    void (*mark)(const void* labels, int count, uint8_t* ends);
+    /* Sets bit i where label i differs from the next in the block. */
+    void (*mark)(const void* labels, int count, uint64_t marks[MARK_WORDS]);
     int64_t lowest, highest;
 } IntegerKernels;
 
 typedef enum { INT_I64, INT_I32, INT_I16, INT_I8, INT_U32, INT_U16, INT_U8, INT_BOOL } IntegerType;
+
+/* Part of a matrix that is stored row by row: `count` slots, of which the first is in `column`. */
+typedef struct {
+    int count;
+    int64_t column, width;
+} Stripe;
+
+enum { COPIES = 4 };
+
+/* Two vectors of 4-byte or 8-byte integers, and a matrix of counters for their windows. Successive
+ * rows go to different copies of it, which may all be the same. */
+typedef struct {
+    const void* labels[2];
+    int size[2];
+    Window window[2];
+    uint32_t* copies[COPIES];
+} DirectCount;
 
 typedef struct {
     IntegerKernels integers[INT_BOOL + 1];
     /* False unless every value is a whole number that fits. */
     bool (*from_f64)(const void* values, int count, int64_t* out);
     bool (*from_f32)(const void* values, int count, int64_t* out);
-    /* Finds which of BLOCK marks are 1, and returns how many. */
-    int (*list_marks)(const uint8_t* ends, int64_t* positions);
+    /* Turns each a into b and each b into a. */
+    void (*swap)(int64_t* labels, int count, int64_t a, int64_t b);
+    /* Returns how many marks are set. */
+    int (*list_marks)(const uint64_t marks[MARK_WORDS], uint16_t positions[POSITION_ROOM]);
     void (*hash_pairs)(const int64_t* a, const int64_t* b, int count, uint64_t seed, int bits,
                        uint32_t* out);
+
+    /* Folds and increments in one loop, where the two overlap. Returns how many rows it took: it
+     * stops short of a label outside its window. NULL in the baseline. */
+    int (*count_directly)(const DirectCount* direct, int count);
+
+    void (*add_u8)(const uint8_t* counts, int count, uint32_t* sums);
+    void (*add_u32)(const uint32_t* counts, int count, uint32_t* sums);
+    /* Adds the counts to the sizes of their columns, and of their rows from the stripe's first on.
+     */
+    void (*add_margins_u32)(const uint32_t* counts, Stripe stripe, uint32_t* rows, uint32_t* cols);
+    void (*add_margins_i64)(const int64_t* counts, Stripe stripe, int64_t* rows, int64_t* cols);
+    /* The sum of size (size - 1), for sizes that total under 2^32. */
+    uint64_t (*ordered_pairs)(const uint32_t* sizes, int count);
+    /* Sets bit i where count i, of 4 or 8 bytes, is not 0. */
+    void (*mark_filled)(const void* counts, size_t size, int count, uint64_t* marks);
 } Kernels;
 
 const Kernels* nm_kernels(Isa isa);

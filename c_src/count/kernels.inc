@@ -1,4 +1,20 @@
-/* Included once per instruction set, with NAME(x) and TARGET defined. The compiler vectorises. */
+/* Included once per instruction set, with NAME(x), TARGET and DIFFERENCES defined, and BY_HAND
+ * where avx2.h applies. The compiler vectorises the rest. */
+
+/* Words of marks come from 65 labels, so the last word is made from the block's last 65. */
+TARGET SPECIALISED void NAME(mark)(const char* labels, int count, size_t size, uint64_t* marks) {
+    int start = 0;
+    for (; start + 64 < count; start += 64, labels += 64 * size)
+        marks[start / 64] |= DIFFERENCES(labels, labels + size, size);
+    int rest = count - 1 - start;
+    if (start > 0 && rest > 0) {
+        labels -= (size_t)(64 - rest) * size;
+        marks[start / 64] |= DIFFERENCES(labels, labels + size, size) >> (64 - rest);
+    } else {
+        for (int i = 0; i < rest; i++, labels += size)
+            marks[0] |= (uint64_t)(read_item(labels, size) != read_item(labels + size, size)) << i;
+    }
+}
 
 #define INTEGER_KERNELS(name, Type, Unsigned, Signed, READ)                                        \
     TARGET static bool NAME(fold_##name)(const void* data, int count, Window window,               \
@@ -10,23 +26,21 @@
             Unsigned offset = (Unsigned)READ(labels[i]) - base;                                    \
             bits |= offset;                                                                        \
             highest = MAX(highest, (uint32_t)offset);                                              \
-            out[i] = out[i] * multiplier + MIN((uint32_t)offset, last);                            \
+            out[i] = (multiplier ? out[i] * multiplier : 0) + MIN((uint32_t)offset, last);         \
         }                                                                                          \
         return (uint32_t)bits == bits && highest <= last;                                          \
     }                                                                                              \
-    TARGET static void NAME(mark_##name)(const void* data, int count, uint8_t* restrict ends) {    \
-        const Type* restrict labels = data;                                                        \
-        if (count < BLOCK) {                                                                       \
-            for (int i = 0; i < count - 1; i++) ends[i] |= labels[i] != labels[i + 1];             \
-            return;                                                                                \
-        }                                                                                          \
-        /* Two overlapping loops leave no odd remainder for scalar code. */                        \
-        for (int i = 0; i < BLOCK - 64; i++) ends[i] |= labels[i] != labels[i + 1];                \
-        for (int i = BLOCK - 65; i < BLOCK - 1; i++) ends[i] |= labels[i] != labels[i + 1];        \
+    TARGET static void NAME(mark_##name)(const void* data, int count, uint64_t* marks) {           \
+        NAME(mark)(data, count, sizeof(Type), marks);                                              \
     }                                                                                              \
     TARGET static void NAME(widen_##name)(const void* data, int count, int64_t* restrict out) {    \
         const Type* restrict labels = data;                                                        \
         for (int i = 0; i < count; i++) out[i] = (int64_t)READ(labels[i]);                         \
+    }                                                                                              \
+    TARGET static void NAME(pick_##name)(const void* data, const uint16_t* positions, int count,   \
+                                         int64_t* out) {                                           \
+        const Type* labels = data;                                                                 \
+        for (int i = 0; i < count; i++) out[i] = (int64_t)READ(labels[positions[i]]);              \
     }                                                                                              \
     TARGET static void NAME(stretch_##name)(const void* data, int count, int64_t range[2]) {       \
         const Type* labels = data;                                                                 \
@@ -51,6 +65,31 @@ INTEGER_KERNELS(u16, uint16_t, uint32_t, uint16_t, AS_IS)
 INTEGER_KERNELS(u8, uint8_t, uint32_t, uint8_t, AS_IS)
 INTEGER_KERNELS(flag, uint8_t, uint32_t, uint8_t, AS_BOOL)
 
+/* 64-bit labels, the most common: eight at a time by hand, and the rest as above. */
+TARGET static bool NAME(fold_wide)(const void* data, int count, Window window, uint32_t multiplier,
+                                   uint32_t* out) {
+    int done = 0;
+    bool inside = true;
+#if BY_HAND
+    done = count - count % 8;
+    inside = fold_by_hand(data, done, window, multiplier, out);
+    if (done == count) return inside;
+#endif
+    const int64_t* rest = (const int64_t*)data + done;
+    return NAME(fold_i64)(rest, count - done, window, multiplier, out + done) && inside;
+}
+
+TARGET static void NAME(stretch_wide)(const void* data, int count, int64_t range[2]) {
+    const int64_t* labels = data;
+    int done = 0;
+#if BY_HAND
+    bool may_fit = labels[0] >= INT32_MIN && labels[0] <= INT32_MAX;
+    if (count >= 8 && may_fit && stretch_by_hand(labels, count - count % 8, range))
+        done = count - count % 8;
+#endif
+    if (done < count) NAME(stretch_i64)(labels + done, count - done, range);
+}
+
 #define FLOAT_KERNEL(name, Type)                                                                   \
     TARGET static bool NAME(from_##name)(const void* data, int count, int64_t* restrict out) {     \
         const Type* restrict values = data;                                                        \
@@ -69,11 +108,23 @@ INTEGER_KERNELS(flag, uint8_t, uint32_t, uint8_t, AS_BOOL)
 FLOAT_KERNEL(f64, double)
 FLOAT_KERNEL(f32, float)
 
-TARGET static int NAME(list_marks)(const uint8_t* restrict ends, int64_t* restrict positions) {
+TARGET static void NAME(swap)(int64_t* labels, int count, int64_t a, int64_t b) {
+    for (int i = 0; i < count; i++)
+        labels[i] ^= (a ^ b) & -(int64_t)((labels[i] == a) | (labels[i] == b));
+}
+
+/* Taking several marks at once, set or not, leaves few branches to mispredict. */
+TARGET static int NAME(list_marks)(const uint64_t* marks, uint16_t* positions) {
     int count = 0;
-    for (int start = 0; start < BLOCK; start += 64)
-        for (uint64_t bits = bits_of_flags(ends + start); bits; bits &= bits - 1)
-            positions[count++] = start + lowest_bit(bits);
+    for (int word = 0; word < MARK_WORDS; word++) {
+        uint64_t bits = marks[word];
+        uint16_t* out = positions + count;
+        count += count_bits(bits);
+        for (; bits; out += MARKS_AT_ONCE)
+            for (int k = 0; k < MARKS_AT_ONCE; k++, bits &= bits - 1) {
+                out[k] = (uint16_t)(word * 64 + lowest_bit(bits | UINT64_C(1) << 63));
+            }
+    }
     return count;
 }
 
@@ -82,10 +133,68 @@ TARGET static void NAME(hash_pairs)(const int64_t* restrict a, const int64_t* re
     for (int i = 0; i < count; i++) out[i] = (uint32_t)(hash_pair(a[i], b[i], seed) >> (64 - bits));
 }
 
-#define INTEGER_ENTRY(name, lowest, highest)                                                       \
-    {NAME(fold_##name),                                                                            \
+TARGET static void NAME(add_u8)(const uint8_t* restrict counts, int count,
+                                uint32_t* restrict sums) {
+    for (int i = 0; i < count; i++) sums[i] += counts[i];
+}
+
+TARGET static void NAME(add_u32)(const uint32_t* restrict counts, int count,
+                                 uint32_t* restrict sums) {
+    for (int i = 0; i < count; i++) sums[i] += counts[i];
+}
+
+#define MARGINS_KERNEL(name, Type)                                                                 \
+    TARGET static void NAME(add_margins_##name)(const Type* restrict counts, Stripe stripe,        \
+                                                Type* restrict rows, Type* restrict cols) {        \
+        for (int64_t left = stripe.count, column = stripe.column; left > 0; column = 0) {          \
+            int64_t length = MIN(left, stripe.width - column);                                     \
+            Type total = 0;                                                                        \
+            for (int64_t i = 0; i < length; i++) {                                                 \
+                total += counts[i];                                                                \
+                cols[column + i] += counts[i];                                                     \
+            }                                                                                      \
+            *rows++ += total;                                                                      \
+            counts += length;                                                                      \
+            left -= length;                                                                        \
+        }                                                                                          \
+    }
+
+MARGINS_KERNEL(u32, uint32_t)
+MARGINS_KERNEL(i64, int64_t)
+
+TARGET static uint64_t NAME(ordered_pairs)(const uint32_t* sizes, int count) {
+    uint64_t pairs = 0;
+    for (int i = 0; i < count; i++) pairs += (uint64_t)sizes[i] * (uint32_t)(sizes[i] - 1);
+    return pairs;
+}
+
+TARGET static void NAME(mark_filled)(const void* counts, size_t size, int count, uint64_t* marks) {
+    static const int64_t zeros[64] = {0};
+    const char* next = counts;
+    int i = 0;
+    for (; i + 64 <= count; i += 64, next += 64 * size)
+        marks[i / 64] |= size == 4 ? DIFFERENCES(next, zeros, 4) : DIFFERENCES(next, zeros, 8);
+    uint64_t rest = 0;
+    for (int bit = 0; bit < count - i; bit++, next += size)
+        rest |= (uint64_t)(read_item(next, size) != 0) << bit;
+    if (rest) marks[i / 64] |= rest;
+}
+
+#if BY_HAND
+TARGET static int NAME(count_directly)(const DirectCount* direct, int count) {
+    if (direct->size[0] == 8)
+        return direct->size[1] == 8 ? count_by_hand(direct, count, 8, 8)
+                                    : count_by_hand(direct, count, 8, 4);
+    return direct->size[1] == 8 ? count_by_hand(direct, count, 4, 8)
+                                : count_by_hand(direct, count, 4, 4);
+}
+#endif
+
+#define INTEGER_ENTRY(name, scanning, lowest, highest)                                             \
+    {NAME(fold_##scanning),                                                                        \
      NAME(widen_##name),                                                                           \
-     NAME(stretch_##name),                                                                         \
+     NAME(pick_##name),                                                                            \
+     NAME(stretch_##scanning),                                                                     \
      NAME(mark_##name),                                                                            \
      lowest,                                                                                       \
      highest}
@@ -93,20 +202,32 @@ TARGET static void NAME(hash_pairs)(const int64_t* restrict a, const int64_t* re
 static const Kernels NAME(kernels) = {
     .integers =
         {
-            [INT_I64] = INTEGER_ENTRY(i64, INT64_MIN, INT64_MAX),
-            [INT_I32] = INTEGER_ENTRY(i32, INT32_MIN, INT32_MAX),
-            [INT_I16] = INTEGER_ENTRY(i16, INT16_MIN, INT16_MAX),
-            [INT_I8] = INTEGER_ENTRY(i8, INT8_MIN, INT8_MAX),
-            [INT_U32] = INTEGER_ENTRY(u32, 0, UINT32_MAX),
-            [INT_U16] = INTEGER_ENTRY(u16, 0, UINT16_MAX),
-            [INT_U8] = INTEGER_ENTRY(u8, 0, UINT8_MAX),
-            [INT_BOOL] = INTEGER_ENTRY(flag, 0, 1),
+            [INT_I64] = INTEGER_ENTRY(i64, wide, INT64_MIN, INT64_MAX),
+            [INT_I32] = INTEGER_ENTRY(i32, i32, INT32_MIN, INT32_MAX),
+            [INT_I16] = INTEGER_ENTRY(i16, i16, INT16_MIN, INT16_MAX),
+            [INT_I8] = INTEGER_ENTRY(i8, i8, INT8_MIN, INT8_MAX),
+            [INT_U32] = INTEGER_ENTRY(u32, u32, 0, UINT32_MAX),
+            [INT_U16] = INTEGER_ENTRY(u16, u16, 0, UINT16_MAX),
+            [INT_U8] = INTEGER_ENTRY(u8, u8, 0, UINT8_MAX),
+            [INT_BOOL] = INTEGER_ENTRY(flag, flag, 0, 1),
         },
     .from_f64 = NAME(from_f64),
     .from_f32 = NAME(from_f32),
+    .swap = NAME(swap),
     .list_marks = NAME(list_marks),
     .hash_pairs = NAME(hash_pairs),
+#if BY_HAND
+    .count_directly = NAME(count_directly),
+#endif
+    .add_u8 = NAME(add_u8),
+    .add_u32 = NAME(add_u32),
+    .add_margins_u32 = NAME(add_margins_u32),
+    .add_margins_i64 = NAME(add_margins_i64),
+    .ordered_pairs = NAME(ordered_pairs),
+    .mark_filled = NAME(mark_filled),
 };
 
 #undef NAME
 #undef TARGET
+#undef DIFFERENCES
+#undef BY_HAND

@@ -123,8 +123,9 @@ void nm_count_cube(Job* job, const Narrow* reference, const Narrow predicted[2],
         }
     }
     for (int which = 0; which < 2; which++) {
-        Table* table = nm_collect(job, &(Counters){.counts = faces[which]}, 1, WEIGHTED, rows,
-                                  predicted[which].length, n);
+        int64_t cols = predicted[which].length;
+        CounterSet face = {&(Counters){.counts = faces[which]}, 1, WEIGHTED, rows * cols};
+        Table* table = nm_list_counters(job, &face, rows, cols, n);
         tables[which] = with_labels(job, table, reference, &predicted[which]);
     }
     nm_scratch_free(&scratch);

@@ -4,13 +4,26 @@
 #include "measures/measures.h"
 #include "support/sum.h"
 
-static Precise entropy(Tally tally, int64_t n) {
+static Precise log_ratio(LogCache* logs, int64_t n, int64_t size) {
+    if (!logs) return nm_log_ratio((double)n, (double)size);
+    /* Tables of up to 64 items all have places of their own. */
+    size_t place = ((uint64_t)n * 64 + (uint64_t)size) % (1 << LOG_CACHE_BITS);
+    if (logs->known[place].n != n || logs->known[place].size != size) {
+        logs->known[place].n = n;
+        logs->known[place].size = size;
+        logs->known[place].log = nm_log_ratio((double)n, (double)size);
+    }
+    return logs->known[place].log;
+}
+
+static Precise entropy(const Scoring* scoring, Tally tally) {
     Precise total = {0, 0};
     for (int64_t i = 0; i < tally.length; i++) {
-        double size = (double)tally.entries[i].key, items = size * (double)tally.entries[i].value;
-        total = precise_sum(total, nm_times_log_ratio(items, (double)n, size));
+        int64_t size = (int64_t)tally.entries[i].key, items = size * tally.entries[i].value;
+        total = precise_sum(
+            total, nm_precise_times((double)items, log_ratio(scoring->logs, scoring->n, size)));
     }
-    return nm_precise_divide(total, (Precise){(double)n, 0});
+    return nm_precise_divide(total, (Precise){(double)scoring->n, 0});
 }
 
 static Precise minus(Precise a, Precise b) {
@@ -61,10 +74,9 @@ void nm_supply_entropies(Scoring* scoring, Precise of_rows, Precise of_cols, Pre
 
 const Information* nm_information(Scoring* scoring) {
     if (!scoring->has_information) {
-        Precise of_rows = entropy(nm_tally_sizes(scoring, ROW), scoring->n);
-        Precise of_cols = entropy(nm_tally_sizes(scoring, COL), scoring->n);
-        nm_supply_entropies(scoring, of_rows, of_cols,
-                            entropy(nm_tally_cells(scoring), scoring->n));
+        Precise of_rows = entropy(scoring, nm_tally_sizes(scoring, ROW));
+        Precise of_cols = entropy(scoring, nm_tally_sizes(scoring, COL));
+        nm_supply_entropies(scoring, of_rows, of_cols, entropy(scoring, nm_tally_cells(scoring)));
     }
     return &scoring->information;
 }

@@ -1,6 +1,5 @@
 /* Measures that count pairs of items. T, A, B and N are exact, and so is each subtraction. */
 #include <math.h>
-#include <string.h>
 
 #include "measures/measures.h"
 #include "support/parallel.h"
@@ -34,28 +33,34 @@ typedef struct {
     Pairs found[MAX_WORKERS];
 } PairCount;
 
+static Pairs pairs_in_slice(const Table* table, int64_t start) {
+    Pairs found = {.together = pairs_within(cell_sizes(table), start, table->n)};
+    for (int side = ROW; side <= COL; side++)
+        found.side[side] = pairs_within(cluster_sizes(&table->axis[side]), start, table->n);
+    return found;
+}
+
 static void count_pairs(Job* job, void* shared, int worker, int64_t task) {
     (void)job;
     PairCount* count = shared;
-    const Table* table = count->table;
-    Pairs found = {.together = pairs_within(cell_sizes(table), task * SLICE, table->n)};
-    for (int side = ROW; side <= COL; side++)
-        found.side[side] = pairs_within(cluster_sizes(&table->axis[side]), task * SLICE, table->n);
-    add_pairs(&count->found[worker], found);
+    add_pairs(&count->found[worker], pairs_in_slice(count->table, task * SLICE));
+}
+
+static Pairs pairs_in_table(Job* job, const Table* table) {
+    int64_t longest = MAX(table->cell_count, MAX(table->axis[ROW].length, table->axis[COL].length));
+    if (longest <= SLICE) return pairs_in_slice(table, 0);
+    PairCount count = {.table = table};
+    int workers = nm_workers(job, longest, SIZES_PER_WORKER);
+    nm_parallel(job, workers, divide_up(longest, SLICE), count_pairs, &count);
+    for (int worker = 1; worker < workers; worker++) add_pairs(count.found, count.found[worker]);
+    return count.found[0];
 }
 
 const Pairs* nm_pairs(Scoring* scoring) {
-    if (scoring->has_pairs) return &scoring->pairs;
-    PairCount count;
-    const Table* table = count.table = scoring->table;
-    int64_t longest = MAX(table->cell_count, MAX(table->axis[ROW].length, table->axis[COL].length));
-    int workers = nm_workers(scoring->job, longest, SIZES_PER_WORKER);
-    memset(count.found, 0, (size_t)workers * sizeof count.found[0]);
-    nm_parallel(scoring->job, workers, divide_up(longest, SLICE), count_pairs, &count);
-    scoring->pairs = (Pairs){.all = pairs_among(table->n)};
-    for (int worker = 0; worker < workers; worker++)
-        add_pairs(&scoring->pairs, count.found[worker]);
-    scoring->has_pairs = true;
+    if (!scoring->has_pairs) {
+        Pairs found = pairs_in_table(scoring->job, scoring->table);
+        supply_pairs(scoring, found.together, found.side[ROW], found.side[COL]);
+    }
     return &scoring->pairs;
 }
 
@@ -87,7 +92,8 @@ double nm_adjusted_rand_index(const Pairs* p) {
     Precise most = nm_cross_difference(both_sides(p), p->all, twice_a, p->side[COL]);
     if (most.high == 0) return NAN;
     Precise excess = nm_cross_difference(twice(p->together), p->all, twice_a, p->side[COL]);
-    return nm_precise_divide(excess, most).high;
+    bool are_doubles = excess.low == 0 && most.low == 0;
+    return are_doubles ? excess.high / most.high : nm_precise_divide(excess, most).high;
 }
 
 /* Fowlkes and Mallows (1983). */

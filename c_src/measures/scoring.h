@@ -42,11 +42,21 @@ typedef struct {
     Precise side[2], joint, mutual;
 } Information;
 
+/* Logarithms of n / size, for a caller that scores many small tables. All zero is empty. */
+enum { LOG_CACHE_BITS = 12 };
+typedef struct {
+    struct {
+        int64_t n, size;
+        Precise log;
+    } known[1 << LOG_CACHE_BITS];
+} LogCache;
+
 typedef struct {
     Job* job;
     Table* table; /* NULL if the parts are supplied */
     const Options* options;
     Scratch scratch;
+    LogCache* logs; /* may be NULL */
     /* Clusters and cells that hold an item. Each noise item is one of each. */
     int64_t n, clusters[2], cells;
 
@@ -61,7 +71,7 @@ typedef struct {
     int64_t majority[2], matched;
     int64_t exact; /* clusters that are wholly right */
     double bcubed[2];
-    const Cell* partners; /* of the one-to-one matching; see matched.h */
+    const Cell* partners; /* of the one-to-one matching; see partners.h */
 } Scoring;
 
 /* How many cells there are, counting repeats. */

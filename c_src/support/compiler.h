@@ -49,6 +49,16 @@ static inline int lowest_bit(uint64_t x) {
 #endif
 }
 
+static inline int count_bits(uint64_t x) {
+#if defined(__GNUC__)
+    return __builtin_popcountll(x);
+#else
+    int count = 0;
+    for (; x; x &= x - 1) count++;
+    return count;
+#endif
+}
+
 static inline int64_t divide_up(int64_t x, int64_t divisor) { return (x + divisor - 1) / divisor; }
 
 #endif

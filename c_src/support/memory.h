@@ -20,6 +20,10 @@ typedef struct {
 
 enum { CACHE_LINE = 64 };
 
+static inline size_t whole_lines(size_t bytes) {
+    return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+}
+
 /* Declares a Scratch that starts on the stack, so that a small job calls no allocator. */
 #define STACK_SCRATCH(name, bytes)                                                                 \
     _Alignas(CACHE_LINE) char name##_room[bytes];                                                  \

@@ -20,9 +20,13 @@ static Precise add_word(Precise sum, uint64_t word, double scale) {
 }
 
 Precise nm_cross_difference(U128 a, U128 b, U128 c, U128 d) {
-    /* The pairs among a few thousand items multiply exactly as doubles. */
-    if (!(a.high | b.high | c.high | d.high) && (a.low | b.low | c.low | d.low) >> 26 == 0)
-        return (Precise){(double)((int64_t)(a.low * b.low) - (int64_t)(c.low * d.low)), 0};
+    /* Among up to about 10,000 items, the difference fits a double. */
+    if (!(a.high | b.high | c.high | d.high)) {
+        U128 difference = wide_subtract(wide_product(a.low, b.low), wide_product(c.low, d.low));
+        U128 moved_up = wide_add(difference, wide(UINT64_C(1) << 53));
+        if ((a.low | c.low) >> 63 == 0 && moved_up.high == 0 && moved_up.low >> 54 == 0)
+            return (Precise){(double)(int64_t)difference.low, 0};
+    }
 
     U256 first = multiply(a, b), second = multiply(c, d);
     bool negative = wide_equal(first.high, second.high) ? wide_less(first.low, second.low)
@@ -56,7 +60,7 @@ Precise nm_precise_geometric_mean(Precise a, Precise b) {
 }
 
 /* With p = part 2^k near `whole`, the logarithm is k log 2 + 2 atanh((whole - p) / (whole + p)). */
-Precise nm_times_log_ratio(double times, double whole, double part) {
+Precise nm_log_ratio(double whole, double part) {
     static const Precise LOG_2 = {0x1.62e42fefa38p-1, 0x1.ef35793c7673p-45}; /* k * high is exact */
     int k = bit_width((uint64_t)(whole / part * 1.4142135623730951) / 2);
     double near = part * (double)((int64_t)1 << k);
@@ -67,7 +71,10 @@ Precise nm_times_log_ratio(double times, double whole, double part) {
 
     Precise log = precise_add((Precise){k * LOG_2.high, k * LOG_2.low + 2 * s.low * (1 + square)},
                               2 * s.high);
-    log = precise_add(log, 2 * s.high * series);
-    double product = times * log.high;
-    return (Precise){product, fma(times, log.high, -product) + times * log.low};
+    return precise_add(log, 2 * s.high * series);
+}
+
+Precise nm_precise_times(double times, Precise x) {
+    double product = times * x.high;
+    return (Precise){product, fma(times, x.high, -product) + times * x.low};
 }

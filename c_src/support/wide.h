@@ -58,6 +58,8 @@ static inline Precise precise_add(Precise sum, double x) {
     return (Precise){high, sum.low + ((sum.high - (high - taken)) + (x - taken))};
 }
 
+static inline double precise_rounded(Precise sum) { return sum.high + sum.low; }
+
 static inline Precise precise_sum(Precise a, Precise b) {
     return precise_add((Precise){a.high, a.low + b.low}, b.high);
 }
@@ -69,8 +71,14 @@ Precise nm_cross_difference(U128 a, U128 b, U128 c, U128 d);
 Precise nm_precise_divide(Precise numerator, Precise denominator);
 Precise nm_precise_geometric_mean(Precise a, Precise b);
 
-/* times log(whole / part), for 0 < part <= whole <= 2^53, to about 60 bits even when the ratio is
- * near 1. */
-Precise nm_times_log_ratio(double times, double whole, double part);
+Precise nm_precise_times(double times, Precise x);
+
+/* log(whole / part), for 0 < part <= whole <= 2^53, to about 60 bits even when the ratio is near 1.
+ */
+Precise nm_log_ratio(double whole, double part);
+
+static inline Precise nm_times_log_ratio(double times, double whole, double part) {
+    return nm_precise_times(times, nm_log_ratio(whole, part));
+}
 
 #endif

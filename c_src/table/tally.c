@@ -7,7 +7,9 @@ enum { MAX_SMALL = 512 };
 
 /* The finished tally takes the room before the large sizes, and their sort the room after. */
 Tallier nm_tallier(Job* job, Scratch* scratch, int64_t count, int64_t items) {
-    Tallier tallier = {.small = MIN(count + 2, MAX_SMALL)};
+    /* About twice the root of the items evens out the work on small sizes and on large ones. */
+    int64_t root = (int64_t)2 << bit_width((uint64_t)items) / 2;
+    Tallier tallier = {.small = MIN(MIN(count + 2, root), MAX_SMALL)};
     int64_t most_large = MIN(count, items / tallier.small);
     tallier.times = nm_scratch_zeroed(job, scratch, tallier.small, sizeof *tallier.times);
     Entry* entries = nm_scratch(job, scratch, tallier.small + 2 * most_large, sizeof *entries);

@@ -6,7 +6,7 @@
 
 typedef enum { LOWEST, HIGHEST, BOTH_ENDS, PLACE_COUNT } Place;
 
-static n4m_context_t* contexts[ISA_COUNT];
+static n4m_context_t* ctx;
 static uint64_t state;
 
 static int64_t* draw_labels(Type type, Place place, int64_t n) {
@@ -19,8 +19,7 @@ static int64_t* draw_labels(Type type, Place place, int64_t n) {
     return labels;
 }
 
-static void check_range(n4m_context_t* ctx, const Vector* vector, const int64_t* labels,
-                        int64_t n) {
+static void check_range(const Vector* vector, const int64_t* labels, int64_t n) {
     int64_t lowest, highest, low = n ? labels[0] : 0, high = low;
     for (int64_t i = 0; i < n; i++) {
         if (labels[i] < low) low = labels[i];
@@ -45,17 +44,14 @@ static void test_case(Type type, Place place, int layout, int64_t n) {
     naive_add(&naive, values[0], values[1], NULL, n);
     Naive swapped = {0};
     naive_add(&swapped, values[1], values[0], values[2], n);
-    for (int isa = 0; isa < ISA_COUNT; isa++) {
-        n4m_contingency_t *plain = new_table(), *weighted = new_table();
-        OK(n4m_contingency_update(contexts[isa], plain, &vectors[0].view, &vectors[1].view, NULL));
-        OK(n4m_contingency_update(contexts[isa], weighted, &vectors[1].view, &vectors[0].view,
-                                  &vectors[2].view));
-        check_cells(contexts[isa], plain, &naive);
-        check_cells(contexts[isa], weighted, &swapped);
-        check_range(contexts[isa], &vectors[0], values[0], n);
-        n4m_contingency_destroy(plain);
-        n4m_contingency_destroy(weighted);
-    }
+    n4m_contingency_t *plain = new_table(), *weighted = new_table();
+    OK(n4m_contingency_update(ctx, plain, &vectors[0].view, &vectors[1].view, NULL));
+    OK(n4m_contingency_update(ctx, weighted, &vectors[1].view, &vectors[0].view, &vectors[2].view));
+    check_cells(ctx, plain, &naive);
+    check_cells(ctx, weighted, &swapped);
+    check_range(&vectors[0], values[0], n);
+    n4m_contingency_destroy(plain);
+    n4m_contingency_destroy(weighted);
     for (int i = 0; i < 3; i++) {
         vector_destroy(&vectors[i]);
         free(values[i]);
@@ -64,11 +60,12 @@ static void test_case(Type type, Place place, int layout, int64_t n) {
     free(swapped.cells);
 }
 
-int main(void) {
+int main(int argc, char** argv) {
+    use_instruction_set(argc, argv);
     /* Around the widths of vector registers and of the library's blocks. */
     const int64_t lengths[] = {0, 1, 2, 7, 8, 9, 31, 33, 63, 64, 65, 255, 256, 257, 513, 1025};
-    const int64_t sampled_length = 16411;
-    for (int isa = 0; isa < ISA_COUNT; isa++) contexts[isa] = new_context_for_isa(isa, 1);
+    const int64_t sampled_length = 32771;
+    ctx = new_context(1);
     for (int t = 0; t < TYPE_COUNT; t++)
         for (Place place = LOWEST; place < PLACE_COUNT; place++) {
             for (int i = 0; i < LENGTH_OF(lengths); i++)
@@ -78,6 +75,6 @@ int main(void) {
             test_case(TYPES[t], place, PLAIN, sampled_length);
             test_case(TYPES[t], place, STRIDED | MISALIGNED, sampled_length);
         }
-    for (int isa = 0; isa < ISA_COUNT; isa++) n4m_context_destroy(contexts[isa]);
+    n4m_context_destroy(ctx);
     return 0;
 }

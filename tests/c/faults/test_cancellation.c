@@ -49,6 +49,7 @@ int main(void) {
     for (const Shape* shape = SHAPES; shape->name; shape++) {
         f = fixture_create(*shape, 1000, 3);
         sweep(f, call_named("n4m_contingency_update"), shape->name);
+        sweep(f, call_named("n4m_preflight_score"), shape->name);
         if (shape == SHAPES) CHECK(sweep(f, call_named("n4m_preflight_pairwise"), shape->name));
         fixture_destroy(f);
     }

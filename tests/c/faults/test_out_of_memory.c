@@ -38,6 +38,16 @@ static void sweep_one_call(Shape shape, int64_t table_rows, const char* name) {
     fixture_destroy(f);
 }
 
+/* Both where the cells are listed and where they are tallied. */
+static void sweep_counting(Shape shape) {
+    Fixture* f = fixture_create(shape, 1000, 2);
+    sweep(f, call_named("n4m_contingency_update"), shape.name);
+    f->good.counts = NULL;
+    f->good.measure = "normalized_mutual_info";
+    sweep(f, call_named("n4m_preflight_score"), shape.name);
+    fixture_destroy(f);
+}
+
 #define CHECK_CREATION_FAILS(handle, call)                                                         \
     do {                                                                                           \
         memset(&(handle), 1, sizeof(handle));                                                      \
@@ -76,8 +86,7 @@ int main(void) {
     sweep_one_call(NEEDS_AUCTION, NEEDS_AUCTION.n, "n4m_preflight_compare");
     sweep_every_call(
         (Shape){"scattered", 1000, .clusters = 40, .agreement = 60, .spacing = SCATTERED});
-    for (const Shape* shape = SHAPES; shape->name; shape++)
-        sweep_one_call(*shape, 1000, "n4m_contingency_update");
+    for (const Shape* shape = SHAPES; shape->name; shape++) sweep_counting(*shape);
     Shape long_enough = {"threads", 140000, .clusters = 20, .agreement = 60, .spacing = SCATTERED};
     sweep_one_call(long_enough, 1000, "n4m_preflight_pairwise");
     sweep_one_call(long_enough, 1000, "n4m_encode_fixed_text");

@@ -1,18 +1,17 @@
-/* Contexts that are held to one instruction set. */
+/* Holding a test to the instruction set that its one argument names; by default the baseline. */
 #ifndef TEST_ISA_H
 #define TEST_ISA_H
 
 #include "support/handles.h"
 
-enum { ISA_COUNT = 3 };
-
-/* A set that the CPU lacks gives the widest that it has. */
-static inline n4m_context_t* new_context_for_isa(int isa, int32_t threads) {
-    static const char* const names[ISA_COUNT] = {"baseline", "avx2", NULL};
-    EQUAL(0, names[isa] ? setenv("N4M_METRICS_ISA", names[isa], 1) : unsetenv("N4M_METRICS_ISA"));
-    if (isa == 0) CHECK(strstr(n4m_get_build_info(), "baseline"));
-    if (isa == 1) CHECK(!strstr(n4m_get_build_info(), "avx512"));
-    return new_context(threads);
+/* Ends the program as skipped if this CPU or build lacks that set. */
+static inline void use_instruction_set(int argc, char** argv) {
+    const char* name = argc > 1 ? argv[1] : "baseline";
+    CHECK(!strcmp(name, "baseline") || !strcmp(name, "avx2") || !strcmp(name, "avx512"));
+    EQUAL(0, setenv("N4M_METRICS_ISA", name, 1));
+    if (strstr(n4m_get_build_info(), name)) return;
+    CHECK(argc > 1);
+    exit(SKIPPED);
 }
 
 #endif

@@ -6,17 +6,19 @@ const Shape SHAPES[] = {
     {"dense, tiny table", 660001, .clusters = 10, .agreement = 70},
     {"dense, with short runs", 270001, .clusters = 100, .giant = 30, .run = 3},
     {"dense, large table", 270001, .clusters = 600, .agreement = 90},
-    {"partitioned, narrow keys", 170001, .clusters = 5000, .agreement = 80},
-    {"partitioned, wide keys", 132001, .clusters = 480000, .agreement = 50},
-    {"partitioned, one giant cluster", 100001, .clusters = 100000, .giant = 80},
+    {"sparse, one bucket", 70001, .clusters = 5000, .agreement = 80},
+    {"sparse, one bucket of wide keys", 40001, .clusters = 100000, .agreement = 50},
+    {"sparse, narrow keys", 270001, .clusters = 5000, .agreement = 80},
+    {"sparse, wide keys", 270001, .clusters = 900000, .agreement = 50},
+    {"sparse, one giant cluster", 270001, .clusters = 100000, .giant = 80},
     {"condensed", 270001, .clusters = 50, .agreement = 50, .spacing = UINT64_C(1) << 48},
     {"condensed, with rare pairs", 270001, .clusters = 3000, .giant = 85, .spacing = SCATTERED},
     {"runs", 270001, .clusters = 5000, .agreement = 50, .run = 37},
     {"encoded", 100001, .clusters = 20000, .spacing = SCATTERED},
     {"encoded, short", 5001, .clusters = 300, .agreement = 50, .spacing = UINT64_C(1) << 32},
     {"dense, then an outlier", 270001, .clusters = 10, .outlier = 60000},
-    {"partitioned, then an outlier", 70001, .clusters = 3000, .agreement = 90,
-     .outlier = INT64_MIN},
+    {"sparse, then an outlier", 270001, .clusters = 3000, .agreement = 90, .outlier = INT64_MIN},
+    {"sparse, with a far label", 40001, .clusters = 3000, .agreement = 90, .far = 10},
     {0},
 };
 
@@ -38,6 +40,7 @@ Sample sample_create(Shape shape) {
         for (int side = 0; side < 2; side++)
             s.labels[side][i] =
                 (int64_t)((uint64_t)(pair[side] - 1) * (shape.spacing ? shape.spacing : 1));
+        if (shape.far && random_below(&state, 100) < shape.far) s.labels[0][i] = INT32_MIN;
         s.counts[i] = random_below(&state, 4);
     }
     if (shape.outlier) s.labels[1][s.n - 2] = shape.outlier;

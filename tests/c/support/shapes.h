@@ -14,6 +14,7 @@ typedef struct {
     int run;          /* how many times in a row each pair occurs */
     uint64_t spacing; /* between labels, wrapping; 0 means 1 */
     int64_t outlier;  /* unless 0, a label near the end that a sample will miss */
+    int far;          /* the percentage of rows with one reference label far below the rest */
 } Shape;
 
 /* Odd, so it keeps labels distinct while it spreads them over 64 bits. */
