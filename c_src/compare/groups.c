@@ -1,6 +1,8 @@
 /* Scoring groups that have been counted. Each group's table goes to the ordinary measures. */
 #include "compare/groups.h"
 
+#include <math.h>
+
 enum {
     /* Work is reckoned in items counted, about a nanosecond each. */
     WORK_PER_WORKER = 1 << 17,
@@ -33,8 +35,26 @@ typedef struct {
     const Grouped* grouped;
     const ScoreSheet* sheet;
     int64_t first_row, groups_per_task;
+    bool needs_only_pairs;
     GroupReader* readers[MAX_WORKERS]; /* allocated apart, so that workers share no cache line */
 } GroupScoring;
+
+static bool needs_only_pairs(const ScoreSheet* sheet) {
+    for (int i = 0; i < sheet->measure_count; i++)
+        if (!sheet->measures[i]->of_pairs) return false;
+    return roles_are_empty(&sheet->options->roles);
+}
+
+/* Spares a Scoring, whose setting up takes as long as the ARI of a small group. */
+static void score_pairs(const GroupPairs* found, const ScoreSheet* sheet, int64_t row) {
+    Pairs pairs = {wide(found->together),
+                   {wide(found->within[ROW]), wide(found->within[COL])},
+                   pairs_among(found->n)};
+    sheet->n[row] = found->n;
+    for (int side = ROW; side <= COL; side++) sheet->clusters[side][row] = found->clusters[side];
+    for (int i = 0; i < sheet->measure_count; i++)
+        sheet->scores[i][row] = found->n ? sheet->measures[i]->of_pairs(&pairs) : NAN;
+}
 
 static void score_some_groups(Job* job, void* shared, int worker, int64_t task) {
     GroupScoring* all = shared;
@@ -42,6 +62,12 @@ static void score_some_groups(Job* job, void* shared, int worker, int64_t task) 
         all->readers[worker] = nm_allocate_zeroed(job, 1, sizeof(GroupReader));
     int64_t end = MIN((task + 1) * all->groups_per_task, all->grouped->group_count);
     for (int64_t group = task * all->groups_per_task; group < end && !job->status; group++) {
+        GroupPairs pairs;
+        if (all->needs_only_pairs &&
+            nm_read_group_pairs(job, all->grouped, group, all->readers[worker], &pairs)) {
+            score_pairs(&pairs, all->sheet, all->first_row + group);
+            continue;
+        }
         Table* table = nm_read_group(job, all->grouped, group, all->readers[worker]);
         if (!table || (table->cell_count >= POLLED_CELLS && nm_should_stop(job))) return;
         nm_score_row(job, table, all->sheet, all->first_row + group);
@@ -53,7 +79,7 @@ void nm_score_groups(Job* job, const Grouped* grouped, const ScoreSheet* sheet, 
     int64_t groups = grouped->group_count;
     int workers = nm_workers_for_groups(job, sheet, groups, grouped->most_cells);
     int64_t per_task = MIN(groups / workers / TASKS_PER_WORKER + 1, MAX_GROUPS_PER_TASK);
-    GroupScoring all = {grouped, sheet, first_row, per_task, {NULL}};
+    GroupScoring all = {grouped, sheet, first_row, per_task, needs_only_pairs(sheet), {NULL}};
     nm_parallel(job, workers, divide_up(groups, per_task), score_some_groups, &all);
     for (int worker = 0; worker < workers; worker++) {
         if (all.readers[worker]) nm_scratch_free(&all.readers[worker]->memory);

@@ -51,8 +51,8 @@ void nm_grouped_free(Grouped* grouped);
 typedef struct {
     Table table;
     Scratch memory;
-    int64_t capacity; /* in cells */
-    int64_t* sums;    /* of the cubes */
+    int64_t capacity;                        /* in cells */
+    int64_t *sums, first_summed, end_summed; /* some slots of the cubes */
     int64_t* column_labels;
     Entry* by_column;
     int64_t next_group, next_cell; /* in the joined table */
@@ -61,5 +61,15 @@ typedef struct {
 /* The raw table of the group at this place in `group_number`, or NULL if the job fails. It lasts
  * until the next read, which is quickest for the next group. */
 Table* nm_read_group(Job* job, const Grouped* grouped, int64_t group, GroupReader* reader);
+
+/* All that the pair measures need of a group's raw table. */
+typedef struct {
+    int64_t n, clusters[2];
+    uint64_t together, within[2]; /* pairs of items in one cell, and in one cluster of each side */
+} GroupPairs;
+
+/* Quicker than listing the cells. False where it cannot be done, or if the job fails. */
+bool nm_read_group_pairs(Job* job, const Grouped* grouped, int64_t group, GroupReader* reader,
+                         GroupPairs* pairs);
 
 #endif

@@ -102,7 +102,15 @@ def _with_same_divisions(columns: list["dd.Series"], names: Sequence[str]) -> li
             "convert one to the type of the other"
         ) from None
     divisions += divisions[-1:] * (len(divisions) == 1)
-    return [column.repartition(divisions=divisions, force=True) for column in columns]
+    # Dask cannot repartition an index.
+    series = [column.to_series() if _is_index(column) else column for column in columns]
+    return [column.repartition(divisions=divisions, force=True) for column in series]
+
+
+def _is_index(column: object) -> bool:
+    import dask.dataframe as dd
+
+    return isinstance(column, dd.Index)
 
 
 def _cut_like(array: "da.Array", name: str, model: "dd.Series | da.Array", its_name: str) -> object:

@@ -70,7 +70,8 @@ static void test_case(GroupCase wanted, const char* measure) {
     for (int i = 0; i < LENGTH_OF(configs); i++) {
         if (measure) OK(n4m_config_set_measures(configs[i], &measure, 1));
         check_calls(ctx, configs[i], &items, wanted.shape.name, i == 1);
-        if (!measure) check_calls(ctx, configs[i], &items, wanted.shape.name, i == 0);
+        if (wanted.shape.n < 100000)
+            check_calls(ctx, configs[i], &items, wanted.shape.name, i == 0);
         n4m_config_destroy(configs[i]);
     }
     grouped_items_destroy(&items);
@@ -131,8 +132,10 @@ static void test_bad_arguments(n4m_context_t* ctx) {
 }
 
 int main(void) {
-    for (const GroupCase* wanted = GROUP_CASES; wanted->shape.name; wanted++)
+    for (const GroupCase* wanted = GROUP_CASES; wanted->shape.name; wanted++) {
         test_case(*wanted, NULL);
+        test_case(*wanted, "fowlkes_mallows");
+    }
     test_case((GroupCase){{"threads", 600000, .clusters = 5, .agreement = 60}, 20000, 1},
               "matched_iou");
     test_case((GroupCase){{"two parts", 4400000, .clusters = 300, .agreement = 99}, 2, 7},

@@ -18,7 +18,8 @@ enum {
     MAX_WIDE_SLOTS = 1 << 14,  /* beyond it, bytes are what keeps a cube in the cache */
     MAX_BYTES = 1 << 26,       /* of one cube */
     MAX_TOTAL_BYTES = 1 << 28,
-    WRAP = UINT8_MAX + 1,
+    CARRY = UINT8_MAX,
+    SUMMED_SLOTS = 1 << 10, /* small groups are added up together, in loops worth vectorising */
 };
 
 static double slots_of(const GroupPass* pass, int kinds) {
@@ -53,21 +54,23 @@ static void start_cube(Job* job, const GroupPass* pass, Cube* cube) {
         return;
     }
     cube->narrow = nm_allocate_zeroed(job, slots, 1);
-    cube->carries = nm_allocate(job, 2 * (pass->n / WRAP), sizeof(Entry)); /* with room to sort */
+    cube->carries = nm_allocate(job, 2 * (pass->n / CARRY), sizeof(Entry)); /* with room to sort */
 }
 
 /* The hardware stops fetching the items ahead while only counters are touched. */
-static inline void prefetch_items(const Column labels[3], int64_t row) {
+SPECIALISED void prefetch_items(const Column labels[3], int64_t row) {
     uintptr_t ahead = (uintptr_t)row + (uintptr_t)2 * BLOCK;
     for (int kind = ROW; kind <= GROUP; kind++)
         PREFETCH_FAR((uintptr_t)labels[kind].data + ahead * (uintptr_t)labels[kind].step);
 }
 
 SPECIALISED void increment(Cube* cube, bool wide, uint32_t slot) {
-    if (wide)
+    if (wide) {
         cube->wide[slot]++;
-    else if (RARELY(++cube->narrow[slot] == 0))
-        cube->carries[cube->carry_count++] = (Entry){slot, WRAP};
+    } else if (RARELY(++cube->narrow[slot] == 0)) {
+        cube->narrow[slot] = 1; /* so that only an empty slot is 0 */
+        cube->carries[cube->carry_count++] = (Entry){slot, CARRY};
+    }
 }
 
 SPECIALISED void increment_block(const GroupPass* pass, Cube* cube, bool wide, const uint32_t* slot,
@@ -95,7 +98,8 @@ static void count_slice(Job* job, void* shared, int worker, int64_t task) {
     int64_t counts[BLOCK], end = MIN((task + 1) * SLICE, pass->n);
     for (int64_t start = task * SLICE; start < end && !job->status; start += BLOCK) {
         int count = block_size(start, end);
-        read_groups(job, pass, start, count, slot);
+        fold_numbers(job, pass, GROUP, start, count, 0, slot);
+        if (pass->counts.data) note_groups(pass, slot, count);
         for (int side = ROW; side <= COL; side++)
             fold_numbers(job, pass, side, start, count, (uint32_t)numbers_in(pass, side), slot);
         if (pass->counts.data) {
@@ -110,6 +114,24 @@ static void count_slice(Job* job, void* shared, int worker, int64_t task) {
     counting->cubes[worker] = cube;
 }
 
+static bool is_zero(const uint8_t* bytes, size_t count) {
+    return (memcmp(bytes, bytes + 1, count - 1) | bytes[0]) == 0;
+}
+
+/* Without counts, a group has an item if it has a counter that is not 0. Looking afterwards is
+ * cheaper than noting each item's group, which took a third of the counting. */
+static void note_counted_groups(Job* job, const GroupPass* pass, const Cube* cube) {
+    const uint8_t* counters = cube->wide ? (const uint8_t*)cube->wide : cube->narrow;
+    size_t bytes = (size_t)slots_of(pass, 2) * (cube->wide ? sizeof(int64_t) : 1);
+    int64_t groups = counters ? numbers_in(pass, GROUP) : 0;
+    for (int64_t group = 0; group < groups && !should_stop_at(job, group); group++) {
+        atomic_uchar* has_item = &pass->has_item[group];
+        if (!atomic_load_explicit(has_item, memory_order_relaxed))
+            atomic_store_explicit(has_item, !is_zero(counters + (size_t)group * bytes, bytes),
+                                  memory_order_relaxed);
+    }
+}
+
 void nm_count_cubes(Job* job, GroupPass* pass, Grouped* grouped) {
     int64_t bytes = (int64_t)bytes_of(pass);
     int workers = nm_workers(job, pass->n, MAX(ROWS_PER_WORKER, bytes / 16));
@@ -118,6 +140,8 @@ void nm_count_cubes(Job* job, GroupPass* pass, Grouped* grouped) {
     nm_parallel(job, grouped->cube_count, divide_up(pass->n, SLICE), count_slice,
                 &(Counting){.pass = pass, .cubes = grouped->cubes});
     for (Cube* cube = grouped->cubes; cube < grouped->cubes + grouped->cube_count; cube++) {
+        if (job->status) return;
+        if (!pass->counts.data) note_counted_groups(job, pass, cube);
         if (cube->carry_count == 0) continue;
         nm_sort(job, cube->carries, cube->carries + cube->carry_count, cube->carry_count);
         cube->carry_count = nm_add_equal_keys(cube->carries, cube->carry_count);
@@ -144,7 +168,8 @@ static void add_cube(const Cube* cube, int64_t first, int64_t count, int64_t* re
 
 static void start_reader(Job* job, const Grouped* grouped, GroupReader* reader) {
     reader->capacity = grouped->numbering[ROW].length * grouped->numbering[COL].length;
-    reader->sums = nm_scratch_zeroed(job, &reader->memory, reader->capacity, sizeof(int64_t));
+    reader->sums =
+        nm_scratch(job, &reader->memory, MAX(reader->capacity, SUMMED_SLOTS), sizeof(int64_t));
     reader->table.cells = nm_scratch(job, &reader->memory, reader->capacity, sizeof(Cell));
     for (int side = ROW; side <= COL; side++) {
         const Numbering* numbering = &grouped->numbering[side];
@@ -156,29 +181,39 @@ static void start_reader(Job* job, const Grouped* grouped, GroupReader* reader) 
     }
 }
 
-void nm_read_cubes(Job* job, const Grouped* grouped, int64_t group, GroupReader* reader) {
-    if (reader->capacity == 0) start_reader(job, grouped, reader);
-    if (job->status) return;
-    int64_t* restrict sums = reader->sums;
-    for (int i = 0; i < grouped->cube_count; i++)
-        add_cube(&grouped->cubes[i], grouped->group_number[group] * reader->capacity,
-                 reader->capacity, sums);
+/* The group's counters, added up across the cubes. */
+static const int64_t* sums_of(const Grouped* grouped, int64_t group, GroupReader* reader) {
+    int64_t slots = reader->capacity, first = grouped->group_number[group] * slots;
+    if (first < reader->first_summed || first + slots > reader->end_summed) {
+        int64_t count =
+            MIN(MAX(slots, SUMMED_SLOTS), grouped->numbering[GROUP].length * slots - first);
+        memset(reader->sums, 0, (size_t)count * sizeof(int64_t));
+        for (int i = 0; i < grouped->cube_count; i++)
+            add_cube(&grouped->cubes[i], first, count, reader->sums);
+        reader->first_summed = first;
+        reader->end_summed = first + count;
+    }
+    return reader->sums + (first - reader->first_summed);
+}
 
-    Table* table = &reader->table;
+/* Fills the reader's table, with or without its cells. Returns the sum of their squared counts,
+ * which is right for fewer than 2^32 items. */
+SPECIALISED uint64_t read_sums(const int64_t* restrict sums, bool lists_cells, Table* table) {
     uint32_t rows = (uint32_t)table->axis[ROW].length, cols = (uint32_t)table->axis[COL].length;
     int64_t* restrict row_size = table->axis[ROW].size, * restrict col_size = table->axis[COL].size;
     memset(col_size, 0, cols * sizeof *col_size);
-    Cell* cell = table->cells;
-    int64_t n = 0, clusters[2] = {0, 0};
+    Cell* restrict cells = table->cells;
+    int64_t n = 0, cell_count = 0, clusters[2] = {0, 0};
+    uint64_t squares = 0;
     for (uint32_t row = 0; row < rows; row++, sums += cols) {
         int64_t size = 0;
         for (uint32_t col = 0; col < cols; col++) {
             /* An empty cell is overwritten by the next, since a branch could not be predicted. */
-            *cell = (Cell){{row, col}, sums[col]};
-            cell += sums[col] != 0;
+            if (lists_cells) cells[cell_count] = (Cell){{row, col}, sums[col]};
+            cell_count += sums[col] != 0;
+            squares += (uint64_t)sums[col] * (uint64_t)sums[col];
             size += sums[col];
             col_size[col] += sums[col];
-            sums[col] = 0;
         }
         row_size[row] = size;
         n += size;
@@ -186,6 +221,32 @@ void nm_read_cubes(Job* job, const Grouped* grouped, int64_t group, GroupReader*
     }
     for (uint32_t col = 0; col < cols; col++) clusters[COL] += col_size[col] != 0;
     table->n = n;
-    table->cell_count = cell - table->cells;
+    table->cell_count = cell_count;
     for (int side = ROW; side <= COL; side++) table->axis[side].clusters = clusters[side];
+    return squares;
+}
+
+void nm_read_cubes(Job* job, const Grouped* grouped, int64_t group, GroupReader* reader) {
+    if (reader->capacity == 0) start_reader(job, grouped, reader);
+    if (!job->status) read_sums(sums_of(grouped, group, reader), true, &reader->table);
+}
+
+bool nm_read_group_pairs(Job* job, const Grouped* grouped, int64_t group, GroupReader* reader,
+                         GroupPairs* pairs) {
+    if (grouped->joined) return false;
+    if (reader->capacity == 0) start_reader(job, grouped, reader);
+    if (job->status) return false;
+    Table* table = &reader->table;
+    uint64_t squares = read_sums(sums_of(grouped, group, reader), false, table);
+    uint64_t n = (uint64_t)table->n;
+    *pairs = (GroupPairs){.n = table->n, .together = (squares - n) / 2};
+    for (int side = ROW; side <= COL; side++) {
+        const Axis* axis = &table->axis[side];
+        squares = 0;
+        for (int64_t i = 0; i < axis->length; i++)
+            squares += (uint64_t)axis->size[i] * (uint64_t)axis->size[i];
+        pairs->within[side] = (squares - n) / 2;
+        pairs->clusters[side] = axis->clusters;
+    }
+    return n <= UINT32_MAX;
 }

@@ -36,7 +36,8 @@ static void join_slice(Job* job, void* shared, int worker, int64_t task) {
     uint32_t group[BLOCK] = {0}, reference[BLOCK] = {0};
     for (int64_t start = task * SLICE; start < end && !job->status; start += BLOCK) {
         int count = block_size(start, end);
-        read_groups(job, joining->pass, joining->first + start, count, group);
+        fold_numbers(job, joining->pass, GROUP, joining->first + start, count, 0, group);
+        note_groups(joining->pass, group, count);
         fold_numbers(job, joining->pass, ROW, joining->first + start, count, 0, reference);
         int64_t* keys = joining->keys + start;
         for (int i = 0; i < count; i++) keys[i] = group[i] * references + reference[i];

@@ -21,14 +21,12 @@ static inline void fold_numbers(Job* job, GroupPass* pass, int kind, int64_t sta
         atomic_store(&pass->gave_up, true);
 }
 
-/* Reads a block of the groups' numbers, and notes that those groups have an item. */
-static inline void read_groups(Job* job, GroupPass* pass, int64_t start, int count, uint32_t* out) {
-    fold_numbers(job, pass, GROUP, start, count, 0, out);
+static inline void note_groups(const GroupPass* pass, const uint32_t* numbers, int count) {
     atomic_uchar* has_item = pass->has_item;
     /* Writing only once keeps the workers from taking the cache line from each other. */
     for (int i = 0; i < count; i++)
-        if (RARELY(!atomic_load_explicit(&has_item[out[i]], memory_order_relaxed)))
-            atomic_store_explicit(&has_item[out[i]], 1, memory_order_relaxed);
+        if (RARELY(!atomic_load_explicit(&has_item[numbers[i]], memory_order_relaxed)))
+            atomic_store_explicit(&has_item[numbers[i]], 1, memory_order_relaxed);
 }
 
 static inline int64_t numbers_in(const GroupPass* pass, int kind) {
