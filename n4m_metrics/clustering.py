@@ -1,12 +1,15 @@
 """The five most used scores, each in one call."""
 
+import functools
+
 from . import _native
 from ._count import count, locate
 from ._docstrings import documented
 from ._options import Average, Options
 from ._read.items import Align
-from ._read.roles import NO_ROLES, Missing, parse_roles
-from ._read.rows import SIDES, Arguments, Rows
+from ._read.roles import NO_ROLES, Missing, Simple, parse_roles, parse_simple_roles, simple_keywords
+from ._read.rows import SIDES, Arguments, Rows, read_two
+from ._read.vocabulary import INT64
 
 __all__ = [
     "adjusted_mutual_info",
@@ -15,6 +18,11 @@ __all__ = [
     "normalized_mutual_info",
     "purity",
 ]
+
+
+@functools.lru_cache(maxsize=256)
+def _config_for_integers(simple: Simple, average: Average) -> _native.Config:
+    return Options(average).config(parse_simple_roles(simple).keys((INT64, INT64)))
 
 
 def _score(
@@ -28,16 +36,27 @@ def _score(
     align: Align,
     average: Average = "geometric",
 ) -> float:
+    if weights is None and align is None:
+        if (
+            noise is drop is None
+            and type(missing) is str
+            and missing == "error"
+            and average == "geometric"
+        ):
+            plain: _native.Config | None = _native.DEFAULT_CONFIG
+        else:
+            simple = simple_keywords(noise, drop, missing) if type(average) is str else None
+            plain = _config_for_integers(simple, average) if simple else None
+        # Two integer vectors of one length pass every check, with integers as roles too.
+        if (
+            plain
+            and (score := _native.score_plain(measure, reference, predicted, plain)) is not None
+        ):
+            return score
     roles = parse_roles(noise, drop, missing)
     config = _native.DEFAULT_CONFIG if average == "geometric" else Options(average).config()
-    is_plain = roles is NO_ROLES and weights is None and align is None
-    # Two integer vectors of one length pass every check.
-    if (
-        is_plain
-        and (score := _native.score_plain(measure, reference, predicted, config)) is not None
-    ):
-        return score
-    located = locate(Arguments((reference, predicted), SIDES, weights, align))
+    arguments = Arguments((reference, predicted), SIDES, weights, align)
+    located = read_two(arguments) or locate(arguments)
     # Rows in memory go to C as they are, since most scores need no list of cells.
     counted = located.flat() if isinstance(located, Rows) else count(located)
     roles.check(counted)

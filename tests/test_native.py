@@ -121,8 +121,9 @@ def rows_of(column):
         labels = rows_of(column.dictionary)
         rows = [labels[i] if i < len(labels) else None for i in column.values().tolist()]
     elif column.is_text:
-        codes, labels = column.encode()
-        rows = [[*labels, None][code] for code in codes]
+        strings = _native.ArrowText([column])
+        codes, first = strings.encode()
+        rows = [[*strings.take(first), None][code] for code in codes]
     elif column.format == "+s":
         fields = {child.name: rows_of(child) for child in column.children}
         rows = [{name: fields[name][i] for name in fields} for i in range(len(column))]

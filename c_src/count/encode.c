@@ -1,8 +1,13 @@
 /* Items are taken in rounds of growing length. While most labels are already known, all threads
- * look them up; then one thread adds the new ones, so the codes do not depend on the threads. */
+ * look them up; then one thread adds the new ones, so the codes do not depend on the threads.
+ *
+ * If the first round shows that most items are distinct, as ids are, a hash table would outgrow
+ * the cache and serve one thread. Such labels index a plain table if they lie close together, and
+ * are otherwise partitioned like text. */
 #include "count/encode.h"
 
 #include "count/hash.h"
+#include "count/text/text.h"
 #include "support/memory.h"
 #include "support/parallel.h"
 #include "support/sort.h"
@@ -14,6 +19,7 @@ enum {
     ITEMS_PER_WORKER = 1 << 15,
     SPARSE_BITS = 15, /* smaller tables stay nearly empty, to spare mispredicted branches */
     PREFETCH_AHEAD = 16,
+    SPAN_PER_ITEM = 2, /* a plain table then takes no more memory than partitions do */
     UNKNOWN = -1,
 };
 
@@ -134,27 +140,82 @@ void nm_check_encodable(Job* job, uint64_t n) {
                 "more than 2^31 - 1 labels to encode; pass them in batches");
 }
 
+/* A sample of m items from k labels has about m^2 / 2k repeats. From n / 4 labels on, the table
+ * would take more memory than the other ways do. */
+static bool are_mostly_distinct(int64_t distinct, int64_t sampled, int64_t n) {
+    return n > 4 * sampled && (sampled - distinct) * n < 2 * sampled * sampled;
+}
+
+static void encode_by_offset(Job* job, const Column* column, int64_t n, Window window,
+                             Encoding* out) {
+    int32_t* known =
+        nm_allocate_zeroed(job, (int64_t)window.last + 1, sizeof *known); /* code + 1 */
+    int64_t* first = out->values =
+        nm_allocate(job, MIN((int64_t)window.last + 1, n), sizeof *first);
+    int32_t count = 0;
+    for (int64_t start = 0; start < n && !should_stop_at(job, start + BLOCK - 1); start += BLOCK) {
+        uint32_t offsets[BLOCK] = {0};
+        int size = block_size(start, n);
+        nm_fold_labels(job, column, start, size, window, 0, offsets);
+        if (job->status) break;
+        for (int i = 0; i < size; i++) PREFETCH(&known[offsets[i]]);
+        for (int i = 0; i < size; i++) {
+            if (!known[offsets[i]]) {
+                first[count] = start + i;
+                known[offsets[i]] = ++count;
+            }
+            out->codes[start + i] = known[offsets[i]] - 1;
+        }
+    }
+    out->count = count;
+    nm_free(known);
+}
+
+/* Returns false if neither way suits the column. `out` has only its codes allocated. */
+static bool encode_ids(Job* job, const Column* column, int64_t n, Encoding* out) {
+    if (column->dtype == N4M_DTYPE_F64 || column->dtype == N4M_DTYPE_F32) return false;
+    Window window = nm_exact_window(job, column, n);
+    if (window.last < (uint64_t)MIN(SPAN_PER_ITEM * n, INT32_MAX)) {
+        encode_by_offset(job, column, n, window, out);
+        return true;
+    }
+    if (column->step != dtype_size(column->dtype)) return false;
+    n4m_text_chunk_t bytes = {
+        .layout = N4M_TEXT_FIXED, .n = n, .items = column->data, .width = column->step};
+    nm_encode_by_partition(job, &(TextColumn){&bytes, 1, (int64_t[]){0}, n}, out);
+    return true;
+}
+
+/* Returns whether few blocks held a new label, so that the next round can use threads. */
+static bool run_round(Job* job, Dictionary* dictionary, int64_t n, bool is_settled) {
+    int64_t start = dictionary->round_start = dictionary->round_end;
+    int64_t end = MAX(start * (is_settled ? ROUND_GROWTH : 2), FIRST_ROUND);
+    dictionary->round_end = MIN(end, n);
+    int64_t length = dictionary->round_end - start;
+    int workers = is_settled ? nm_workers(job, length, ITEMS_PER_WORKER) : 1;
+    if (workers > 1) nm_parallel(job, workers, divide_up(length, SLICE), look_up_slice, dictionary);
+    return !job->status && add_new_labels(job, dictionary, workers > 1) <= length / BLOCK / 8;
+}
+
 Encoding nm_encode(Job* job, const Column* column, int64_t n) {
     if (!job->status) nm_check_encodable(job, (uint64_t)n);
     if (job->status) return (Encoding){0};
     Dictionary dictionary = {column, .seed = hash_seed(job)};
     dictionary.out.codes = nm_allocate(job, n, sizeof(int32_t));
     dictionary.has_unknown = nm_allocate(job, divide_up(n, BLOCK), sizeof(bool));
-    bool settled = false;
-    while (dictionary.round_end < n && !job->status) {
-        int64_t start = dictionary.round_start = dictionary.round_end;
-        int64_t end = MAX(start * (settled ? ROUND_GROWTH : 2), FIRST_ROUND);
-        dictionary.round_end = MIN(end, n);
-        int64_t length = dictionary.round_end - start;
-        int workers = settled ? nm_workers(job, length, ITEMS_PER_WORKER) : 1;
-        if (workers > 1)
-            nm_parallel(job, workers, divide_up(length, SLICE), look_up_slice, &dictionary);
-        if (!job->status)
-            settled = add_new_labels(job, &dictionary, workers > 1) <= length / BLOCK / 8;
+    bool is_settled = !job->status && run_round(job, &dictionary, n, false);
+    Encoding out = {.codes = dictionary.out.codes};
+    if (!job->status && are_mostly_distinct(dictionary.out.count, dictionary.round_end, n) &&
+        encode_ids(job, column, n, &out)) {
+        nm_free(dictionary.out.values);
+    } else {
+        while (dictionary.round_end < n && !job->status)
+            is_settled = run_round(job, &dictionary, n, is_settled);
+        out = dictionary.out;
     }
     nm_free(dictionary.slots);
     nm_free(dictionary.has_unknown);
-    return (Encoding){dictionary.out.codes, dictionary.out.count, dictionary.out.values};
+    return out;
 }
 
 Encoding nm_encode_sorted(Job* job, const Column* column, int64_t n) {

@@ -3,11 +3,8 @@
  * A dict decides which objects are equal, but takes 30 ns or more for each. So the library first
  * numbers what it can: objects by address, if they repeat, and strings by their bytes. The dict
  * then sees one object of each number, and none if all are strings.
- *
- * Hashing an object may run code that changes the list. So each item is fetched afresh with a
- * check of its index, and borrowed pointers are kept only while no Python code can run.
  */
-#include "python/extension.h"
+#include "python/objects.h"
 
 enum {
     ABSENT = -1,
@@ -15,40 +12,6 @@ enum {
     SAMPLE_SLOTS = 4 * SAMPLE + 1,
     ITEMS_PER_SIGNAL_CHECK = 1 << 12,
 };
-
-/* A list, a tuple or a vector of objects. */
-typedef struct {
-    PyObject* source;
-    PyObject* (*item)(PyObject* source, Py_ssize_t index); /* borrowed */
-    Py_ssize_t n;
-} Objects;
-
-static PyObject* array_item(PyObject* source, Py_ssize_t index) {
-    PyArrayObject* array = (PyArrayObject*)source;
-    if (PyArray_NDIM(array) != 1 || index >= PyArray_DIM(array, 0))
-        return PyErr_Format(PyExc_IndexError, "the array changed its shape while it was read");
-    PyObject* object;
-    memcpy((void*)&object, PyArray_GETPTR1(array, index), sizeof(PyObject*));
-    return object ? object : Py_None;
-}
-
-static bool open_objects(Objects* objects, PyObject* source) {
-    PyArrayObject* array = (PyArrayObject*)source;
-    if (PyList_Check(source))
-        *objects = (Objects){source, PyList_GetItem, PyList_Size(source)};
-    else if (PyTuple_Check(source))
-        *objects = (Objects){source, PyTuple_GetItem, PyTuple_Size(source)};
-    else if (PyArray_Check(source) && PyArray_ISOBJECT(array) && PyArray_NDIM(array) == 1)
-        *objects = (Objects){source, array_item, PyArray_DIM(array, 0)};
-    else
-        return PyErr_Format(PyExc_TypeError, "expected a list, tuple or vector of objects, not %R",
-                            Py_TYPE(source));
-    return true;
-}
-
-static PyObject* new_vector(Py_ssize_t n, int type) {
-    return PyArray_SimpleNew(1, (npy_intp[]){n}, type);
-}
 
 /* The parts of a tuple (codes, first). */
 
@@ -123,7 +86,7 @@ static PyObject* encode_by_dict(const Objects* objects, PyObject* strings) {
 /* ---- By text ---- */
 
 /* Finds each str's UTF-8, and leaves other objects absent. Returns how many it found, or -1. */
-static Py_ssize_t find_strings(const Objects* objects, n4m_string_t* strings) {
+static Py_ssize_t find_strings(const Objects* objects, n4m_string_t* strings, bool stops_at_other) {
     const Objects own = *objects;
     Py_ssize_t found = 0;
     for (Py_ssize_t i = 0; i < own.n; i++) {
@@ -135,18 +98,26 @@ static Py_ssize_t find_strings(const Objects* objects, n4m_string_t* strings) {
             bytes = PyUnicode_AsUTF8AndSize(object, &size);
             if (!bytes) return -1;
             found++;
+        } else if (stops_at_other) {
+            break;
         }
         strings[i] = (n4m_string_t){bytes, (size_t)size};
     }
     return found;
 }
 
+/* Clears the exception if it says that a string has no UTF-8. */
+static bool forgive_surrogate(void) {
+    bool is_surrogate = PyErr_ExceptionMatches(PyExc_UnicodeEncodeError);
+    if (is_surrogate) PyErr_Clear();
+    return is_surrogate;
+}
+
 static PyObject* encode_by_value(const Objects* objects) {
     n4m_string_t* strings = PyMem_New(n4m_string_t, (size_t)objects->n);
     if (!strings) return PyErr_NoMemory();
-    Py_ssize_t found = find_strings(objects, strings);
-    if (found < 0 && PyErr_ExceptionMatches(PyExc_UnicodeEncodeError)) {
-        PyErr_Clear(); /* a lone surrogate has no UTF-8, so the dict takes everything */
+    Py_ssize_t found = find_strings(objects, strings, false);
+    if (found < 0 && forgive_surrogate()) { /* the dict takes everything */
         memset(strings, 0, (size_t)objects->n * sizeof *strings);
         found = 0;
     }
@@ -238,39 +209,31 @@ static PyObject* encode_objects(PyObject* module, PyObject* source) {
     return has_shared_objects(&objects) ? encode_by_address(&objects) : encode_by_value(&objects);
 }
 
-/* ---- Integers ---- */
-
-/* Runs no Python code. False, with no exception, for anything but a plain integer that fits. */
-static bool read_integer(PyObject* object, int64_t* value) {
-    if (!PyLong_CheckExact(object)) {
-        bool is_subclass = PyType_GetFlags(Py_TYPE(object)) & Py_TPFLAGS_HEAPTYPE;
-        if (is_subclass || !PyArray_IsScalar(object, Integer) ||
-            PyArray_IsScalar(object, Timedelta))
-            return false;
-    }
-    int overflow;
-    *value = PyLong_AsLongLongAndOverflow(object, &overflow);
-    return !overflow;
-}
-
-static PyObject* pack_integers(PyObject* module, PyObject* source) {
+/* Several sequences as one, which spares a copy that would touch every object twice more. */
+static PyObject* encode_strings(PyObject* module, PyObject* const* sources, Py_ssize_t count) {
     (void)module;
     Objects objects;
-    PyObject* packed = open_objects(&objects, source) ? new_vector(objects.n, NPY_INT64) : NULL;
-    if (!packed) return NULL;
-    int64_t* integers = PyArray_DATA((PyArrayObject*)packed);
-    Py_ssize_t read = 0;
-    for (; read < objects.n; read++) {
-        PyObject* object = objects.item(source, read);
-        if (!object || !read_integer(object, &integers[read])) break;
+    Py_ssize_t n = 0;
+    for (Py_ssize_t k = 0; k < count; k++) {
+        if (!open_objects(&objects, sources[k])) return NULL;
+        n += objects.n;
     }
-    if (read == objects.n && !PyErr_Occurred()) return packed;
-    Py_DECREF(packed);
-    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+    n4m_string_t* strings = PyMem_New(n4m_string_t, (size_t)n);
+    if (!strings) return PyErr_NoMemory();
+    Py_ssize_t done = 0, k = 0;
+    for (; k < count && open_objects(&objects, sources[k]); k++, done += objects.n)
+        if (find_strings(&objects, strings + done, true) != objects.n) break;
+    PyObject* encoding = NULL;
+    if (k == count)
+        encoding = nm_take_encoding(nm_encode_strings(strings, n));
+    else if (!PyErr_Occurred() || forgive_surrogate())
+        encoding = Py_NewRef(Py_None);
+    PyMem_Free(strings);
+    return encoding;
 }
 
 PyMethodDef nm_object_functions[] = {
     {"encode_objects", encode_objects, METH_O, NULL},
-    {"pack_integers", pack_integers, METH_O, NULL},
+    FASTCALL(encode_strings),
     {0},
 };

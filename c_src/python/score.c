@@ -1,4 +1,4 @@
-/* One score in one call. It bypasses cffi, whose call costs more than scoring 200 items. */
+/* The calls behind one score. They bypass cffi, whose call costs more than scoring 200 items. */
 #include "python/extension.h"
 
 /* Fewer unweighted items take microseconds, while a busy thread that is given the GIL keeps it
@@ -51,12 +51,12 @@ static PyObject* score(PyObject* module, PyObject* const* arguments, Py_ssize_t 
     return score_arrays(arguments[0], arguments[1], arrays, arrays[WEIGHTS] != Py_None);
 }
 
-/* The length of a plain vector of integers or bools; otherwise -1. */
+/* The length of a plain vector of bools or of integers that fit int64_t; otherwise -1. */
 static npy_intp plain_length(PyObject* object) {
     PyArrayObject* array = (PyArrayObject*)object;
     bool is_plain = PyArray_CheckExact(object) && PyArray_NDIM(array) == 1 &&
                     (PyArray_ISINTEGER(array) || PyArray_ISBOOL(array)) &&
-                    PyArray_ISNOTSWAPPED(array);
+                    PyArray_ISNOTSWAPPED(array) && nm_dtype_of(array) != N4M_DTYPE_U64;
     return is_plain ? PyArray_DIM(array, 0) : -1;
 }
 
@@ -69,4 +69,23 @@ static PyObject* score_plain(PyObject* module, PyObject* const* arguments, Py_ss
     return score_arrays(arguments[3], arguments[0], arrays, false);
 }
 
-PyMethodDef nm_score_functions[] = {FASTCALL(score), FASTCALL(score_plain), {0}};
+static PyObject* label_range(PyObject* module, PyObject* labels) {
+    (void)module;
+    n4m_matrix_view_t view;
+    PyObject* kept = nm_aim_view(&view, labels);
+    PyObject* range = NULL;
+    Call call;
+    int64_t lowest, highest;
+    if (kept && nm_begin_call(&call, view.rows >= FEWEST_TO_RELEASE_GIL) &&
+        nm_end_call(&call, n4m_labels_range(call.context, &view, &lowest, &highest)))
+        range = Py_BuildValue("LL", (long long)lowest, (long long)highest);
+    Py_XDECREF(kept);
+    return range;
+}
+
+PyMethodDef nm_score_functions[] = {
+    FASTCALL(score),
+    FASTCALL(score_plain),
+    {"label_range", label_range, METH_O, NULL},
+    {0},
+};

@@ -7,10 +7,14 @@ from .library import DTYPES, INCLUDE_PATH, LIBRARY_PATH, VERSION, Array
 from ._extension import (
     encode_objects,
     encode_string_array,
+    encode_strings,
+    label_range,
     pack_integers,
+    pack_strings,
     score,
     score_plain,
     set_num_threads,
+    types_of,
 )
 from .arrow import ArrowColumn, ArrowText, read_arrow
 from .configs import (
@@ -21,14 +25,7 @@ from .configs import (
     RoleKeys,
     config,
 )
-from .encoders import (
-    addresses,
-    encode_fixed_text,
-    encode_integers,
-    encode_offset_text,
-    encode_view_text,
-    label_range,
-)
+from .encoders import encode_fixed_text, encode_integers
 from .measures import DIRECTIONS, MEASURES, ORDER_DEPENDENT, measure_name
 from .table import Table, difference, pairwise
 
@@ -49,21 +46,21 @@ __all__ = [
     "Config",
     "RoleKeys",
     "Table",
-    "addresses",
     "config",
     "difference",
     "encode_fixed_text",
     "encode_integers",
     "encode_objects",
-    "encode_offset_text",
     "encode_string_array",
-    "encode_view_text",
+    "encode_strings",
     "label_range",
     "measure_name",
     "pack_integers",
+    "pack_strings",
     "pairwise",
     "read_arrow",
     "score",
     "score_plain",
     "set_num_threads",
+    "types_of",
 ]

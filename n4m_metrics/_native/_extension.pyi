@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from .configs import Config
 
 _Array: TypeAlias = NDArray[Any]
+_Objects: TypeAlias = list[Any] | tuple[object, ...] | _Array
 
 @final
 class CData:
@@ -60,19 +61,30 @@ def score(
 def score_plain(
     measure: bytes, reference: object, predicted: object, config: Config, /
 ) -> float | None:
-    """None unless both are exactly ndarray: vectors of one length, of native integers or bools."""
+    """None unless both are exactly ndarray: vectors of one length, of bools or native integers
+    other than uint64. So each label is its own key."""
 
-def encode_objects(values: list[Any] | tuple[object, ...] | _Array, /) -> tuple[_Array, _Array]:
+def label_range(labels: _Array, /) -> tuple[int, int]:
+    """Raises ValueError if a float is not a whole number that fits 64 bits."""
+
+def encode_objects(values: _Objects, /) -> tuple[_Array, _Array]:
     """Codes in order of first appearance, and the index of each code's first item.
 
     Objects are equal when they would be as the keys of a dict. TypeError if one has no hash.
     """
 
-def pack_integers(values: list[Any] | tuple[object, ...] | _Array, /) -> _Array | None:
+def encode_strings(*sequences: _Objects) -> tuple[_Array, _Array] | None:
+    """The same for several sequences end to end; None unless each object is exactly a str."""
+
+def types_of(values: _Objects, /) -> set[type]: ...
+def pack_strings(values: _Objects, /) -> _Array | None:
+    """An object vector; None unless each is exactly a str."""
+
+def pack_integers(values: _Objects, /) -> _Array | None:
     """None unless each is a Python or NumPy integer that fits int64; bools and enums are not."""
 
 def encode_string_array(strings: _Array, /) -> tuple[_Array, _Array]:
-    """The same for a StringDType vector. Its missing value has the code -1."""
+    """As `encode_objects`, for a StringDType vector. Its missing value has the code -1."""
 
 def list_strings(address: int, n: int, is_utf8: bool, /) -> list[Any]:
     """A C array of n4m_string_t as str or bytes, with None for an absent one."""

@@ -113,6 +113,7 @@ class ArrowColumn:
         self.is_ordered = bool(schema.flags & _ORDERED)
         self.is_nullable = bool(schema.flags & _NULLABLE)
         self.is_text = self.format in _TEXT_LAYOUTS
+        self.is_utf8 = self.format in ("u", "U", "vu")
 
     def __len__(self) -> int:
         return sum(chunk.length for chunk in self._chunks)
@@ -134,18 +135,23 @@ class ArrowColumn:
 
         return {take(take_size()): take(take_size()) for _ in range(take_size())}
 
+    def has_nulls(self) -> bool:
+        if self.format == "n":
+            return bool(self._chunks)
+        # A count of -1 is unknown, and a child's count may be of more rows than these.
+        return any(chunk.has_validity() and not chunk.bits(0).all() for chunk in self._chunks)
+
     def nulls(self) -> Array | None:
         """None if there is no null. A struct's children do not inherit its nulls."""
-        if self.format == "n":
-            return np.ones(len(self), bool) if self._chunks else None
-        if not any(chunk.has_validity() for chunk in self._chunks):
+        if not self.has_nulls():
             return None
+        if self.format == "n":
+            return np.ones(len(self), bool)
         parts = [
             ~chunk.bits(0) if chunk.has_validity() else np.zeros(chunk.length, bool)
             for chunk in self._chunks
         ]
-        is_null = _joined(parts, bool)
-        return is_null if is_null.any() else None
+        return _joined(parts, bool)
 
     def values(self) -> Array:
         """Fixed-width values, or indices into `dictionary`; anything at all under a null.
@@ -230,18 +236,12 @@ class ArrowColumn:
         lengths = [np.diff(self._bounds(chunk)) for chunk in self._chunks]
         return np.cumsum(np.concatenate([[0], *lengths]), dtype=np.int64)
 
-    def encode(self) -> tuple[Array, list[str] | list[bytes]]:
-        """For text: codes in order of first appearance, with -1 for null, and their labels."""
-        strings = ArrowText([self])
-        codes, first = strings.encode()
-        return codes, strings.take(first)
-
 
 class ArrowText:
     """Text columns end to end. They must be all strings or all binary."""
 
     def __init__(self, columns: Sequence[ArrowColumn]) -> None:
-        self._is_utf8 = all(column.format in ("u", "U", "vu") for column in columns)
+        self._is_utf8 = all(column.is_utf8 for column in columns)
         self._sources = [(column.format, chunk) for column in columns for chunk in column._chunks]
         self._chunks = ffi.new("n4m_text_chunk_t[]", len(self._sources))
         self._sizes = ffi.new("int64_t[]", len(self._sources))

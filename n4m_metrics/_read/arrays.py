@@ -23,6 +23,8 @@ _FIRST_FLOATS = 1024
 
 
 def read_array(array: Array, name: str, policy: Policy) -> Column:
+    if type(array) is np.ndarray and (integers := INTEGERS.get(array.dtype)):
+        return Column(array, integers)
     if isinstance(array, np.ma.MaskedArray):
         if array.dtype.names:
             return _read_records(array, name, policy)

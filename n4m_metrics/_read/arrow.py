@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from .._native import Array, ArrowColumn
+from .._native import Array, ArrowColumn, ArrowText
 from .arrays import compound, in_utc, read_categories, read_masked, read_times, spread
 from .column import Column
 from .labels import object_array
@@ -13,6 +13,8 @@ from .objects import read_objects
 from .policy import Parts, Policy
 from .vocabulary import MISSING, Listed
 
+_ITEMS_PER_LABEL = 16
+"""A Python string takes as long to make as this many items take to encode."""
 _WIDE_INTEGERS = {"_pli128": True, "_plu128": False}
 """Polars' formats, and whether each is signed."""
 
@@ -24,9 +26,7 @@ def read_arrow_column(column: ArrowColumn, name: str, policy: Policy) -> Column:
 def _read(column: ArrowColumn, rows: Array | None, name: str, policy: Policy) -> Column:
     """Only the given rows are checked, since the others may hide anything."""
     if column.is_text:
-        codes, labels = column.encode()
-        has_missing = column.nulls() is not None
-        text = Column(codes, Listed(object_array(labels, len(labels)), has_missing))
+        text = _read_text(column)
         return text if rows is None else text.take(rows).compacted()
 
     def chosen(array: Array) -> Array:
@@ -62,6 +62,18 @@ def _read(column: ArrowColumn, rows: Array | None, name: str, policy: Policy) ->
         found = _read_named_values(present, column.format, name, policy)
         return found if is_null is None else spread(found, is_null)
     return read_masked(values, is_null, name, policy)
+
+
+def _read_text(column: ArrowColumn) -> Column:
+    strings = ArrowText([column])
+    codes, first = strings.encode()
+
+    def labels() -> Array:
+        return object_array(strings.take(first), len(first))
+
+    # Putting the labels off keeps the whole column alive, which is fair only if they are many.
+    is_put_off = len(first) * _ITEMS_PER_LABEL > len(codes)
+    return Column(codes, Listed(labels if is_put_off else labels(), column.has_nulls()))
 
 
 def _read_named_values(values: Array, form: str, name: str, policy: Policy) -> Column:

@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Hashable, Iterable, Mapping, Set
-from typing import TYPE_CHECKING, NoReturn
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
@@ -24,34 +24,68 @@ from .members import (
 )
 from .objects import Values, read_sequence
 from .policy import ARGMAX_HINT, Policy
-from .vocabulary import INT64, INTEGERS
+from .vocabulary import INT64
 
 if TYPE_CHECKING:
     import duckdb
+    import pandas as pd
     import xarray as xr
 
 _BFLOAT16_BITS = 8
+_MOST_TYPES = 256
+"""How many types' readers are remembered. A program may make types without end."""
 _IN_PLACE = 'to count two columns of a frame, call compare_columns(frame, "truth", "guess")'
+
+
+Reader = Callable[[Any, str, Policy], Column]
+_readers: dict[type, Reader | None] = {}
+
+
+def reader_of(value: object) -> Reader | None:
+    """For the containers whose type alone shows that they are in memory, and how to read them."""
+    try:
+        return _readers[type(value)]
+    except KeyError:
+        if len(_readers) >= _MOST_TYPES:
+            _readers.clear()
+        reader = _readers[type(value)] = _find_reader(value)
+        return reader
+
+
+def _find_reader(value: object) -> Reader | None:
+    if isinstance(value, (Column, Remote)):  # they are tuples
+        return None
+    if isinstance(value, (list, tuple)):
+        return _read_list
+    if isinstance(value, np.ndarray):
+        return read_array
+    if type(value) is dict:
+        return read_mapping
+    if libraries.is_pandas_series(value):
+        return _read_series
+    if libraries.is_polars_series(value):
+        return read_polars
+    if libraries.is_pandas_index(value) or libraries.is_pandas_array(value):
+        return read_pandas
+    return _read_pyarrow if libraries.is_pyarrow_array(value) else None
+
+
+def _read_series(series: "pd.Series", name: str, policy: Policy) -> Column:
+    return read_pandas(series, name, policy).with_items(Naming.INDEX, series.index)
+
+
+def _read_pyarrow(array: object, name: str, policy: Policy) -> Column:
+    return read_arrow_column(_native.read_arrow(array), name, policy)
 
 
 def open_source(value: object, name: str, policy: Policy) -> Source:
     """Read an argument that is in memory, and leave any other where it is."""
-    if type(value) is np.ndarray and (vocabulary := INTEGERS.get(value.dtype)):
-        return Column(value, vocabulary)
     if isinstance(value, (Column, Remote)):
         return value
-    if isinstance(value, (list, tuple)):
-        return _read_list(value, name, policy)
-    if isinstance(value, np.ndarray):
-        return read_array(value, name, policy)
-    if libraries.is_pandas_series(value):
-        return read_pandas(value, name, policy).with_items(Naming.INDEX, value.index)
-    if libraries.is_polars_series(value):
-        return read_polars(value, name, policy)
-    if libraries.is_pandas_index(value) or libraries.is_pandas_array(value):
-        return read_pandas(value, name, policy)
-    if libraries.is_pyarrow_array(value):
-        return read_arrow_column(_native.read_arrow(value), name, policy)
+    if read := reader_of(value):
+        return read(value, name, policy)
+    if libraries.is_tensor(value) and not libraries.is_on_device(value):
+        return _read_foreign_array(value, name, policy)
     if libraries.is_xarray(value):
         return open_source(value.data, name, policy)._replace(axes=_axes_of(value))
     if libraries.is_stored_array(value):
@@ -149,6 +183,8 @@ def _open_other(value: object, name: str, policy: Policy) -> Source:
         _refuse_type(value, name)
     if (unwrapped := _unwrap_series(value)) is not None:
         return open_source(unwrapped, name, policy)
+    if hasattr(value, "__array_interface__"):  # Arrow would lose the shape of a Pillow image
+        return _read_foreign_array(value, name, policy)
     if hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__"):
         return _read_arrow_source(value, name, policy)
     if hasattr(value, "__array__") or hasattr(value, "__dlpack__"):

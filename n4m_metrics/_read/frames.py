@@ -13,7 +13,7 @@ from .column import Column
 from .labels import object_array
 from .objects import read_objects
 from .policy import Parts, Policy
-from .vocabulary import MISSING, Listed
+from .vocabulary import INTEGERS, MISSING, Listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,11 +28,12 @@ def read_pandas(
     if isinstance(column, pd.MultiIndex):
         levels = map(column.get_level_values, range(column.nlevels))
         return compound([read_pandas(level, name, Parts(policy)) for level in levels])
+    if isinstance(dtype, pd.CategoricalDtype):
+        codes = getattr(column, "array", column).codes
+        return _read_categorical(codes, dtype.categories, dtype.ordered, name, policy)
     if isinstance(dtype, np.dtype):
         return read_array(np.asarray(getattr(column, "values", column)), name, policy)
     array = getattr(column, "array", column)
-    if isinstance(dtype, pd.CategoricalDtype):
-        return _read_categorical(array.codes, dtype.categories, dtype.ordered, name, policy)
     if isinstance(array, pd.arrays.ArrowExtensionArray):
         return read_arrow_column(_native.read_arrow(array.__arrow_array__()), name, policy)
     if isinstance(array, (pd.arrays.IntegerArray, pd.arrays.BooleanArray, pd.arrays.FloatingArray)):
@@ -56,17 +57,35 @@ def read_pandas(
 def _read_categorical(
     codes: Array, categories: "pd.Index", is_ordered: bool, name: str, policy: Policy
 ) -> Column:
-    is_text = isinstance(categories.dtype, sys.modules["pandas"].StringDtype)
-    if is_text and len(categories) <= len(codes):  # distinct labels, with nothing to check
+    dtype = categories.dtype
+    is_text = isinstance(dtype, sys.modules["pandas"].StringDtype)
+    # These are distinct labels, with nothing to check.
+    if (is_text or (isinstance(dtype, np.dtype) and dtype in INTEGERS)) and len(categories) <= len(
+        codes
+    ):
         has_missing = _native.label_range(codes)[0] == MISSING
         ranks = np.arange(len(categories)) if is_ordered else None
-        return Column(codes, Listed(lambda: np.array(categories.array, object), has_missing, ranks))
+
+        def labels() -> Array:
+            return np.array(categories.array, object if is_text else dtype)
+
+        return Column(codes, Listed(labels, has_missing, ranks))
     return read_categories(
         codes,
         len(categories),
         bool(is_ordered),
         lambda used: read_pandas(categories if used is None else categories[used], name, policy),
     )
+
+
+def arrow_text(ids: "Array | pd.Index") -> _native.ArrowColumn | None:
+    """An index's own memory, if that is Arrow's strings with no null."""
+    if isinstance(ids, np.ndarray) or isinstance(ids.dtype, np.dtype):
+        return None
+    if not isinstance(ids.array, sys.modules["pandas"].arrays.ArrowExtensionArray):
+        return None
+    column = _native.read_arrow(ids.array.__arrow_array__())
+    return column if column.is_utf8 and not column.has_nulls() else None
 
 
 def read_polars(series: "pl.Series", name: str, policy: Policy) -> Column:

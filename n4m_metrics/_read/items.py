@@ -1,14 +1,16 @@
 """Pairing arguments that say which item is which: dicts, members, indexes and coordinates."""
 
+import itertools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
+from .. import _native
 from .._native import Array
-from .column import Axis, Items, Naming, Source
-from .frames import read_pandas
-from .labels import concatenate, kinds_of, number, object_array, places, to_list
+from .column import Axis, Column, Items, Naming, Source
+from .frames import arrow_text, read_pandas
+from .labels import kinds_of, number_together, object_array, places, to_list
 from .policy import ANY_VALUES
 from .spelling import spellings
 
@@ -16,6 +18,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Align = Literal["index", "position"] | None
+
+_GLANCE, _FEWEST_FOR_GLANCE = 16, 1 << 15
+"""pandas compares all of two indexes, however early they differ. A slice of each takes 50 µs."""
 
 
 class _Argument(NamedTuple):
@@ -37,6 +42,8 @@ def ids_as_labels(ids: "Array | pd.Index") -> Array:
         return ids
     if isinstance(ids.dtype, np.dtype) and ids.dtype.kind in "iu":
         return np.asarray(ids)
+    if ids.dtype == object and _native.types_of(objects := np.asarray(ids)) == {str}:
+        return objects
     column = read_pandas(ids, "an index", ANY_VALUES)
     return column.vocabulary.decode(column.keys)
 
@@ -53,13 +60,17 @@ def are_same_items(first: Items, second: Items) -> bool:
     if len(first.ids) != len(second.ids):
         return False
     if not isinstance(first.ids, np.ndarray) and not isinstance(second.ids, np.ndarray):
-        return bool(first.ids.equals(_with_levels_of(first.ids, second.ids)))
+        ids, others = first.ids, _with_levels_of(first.ids, second.ids)
+        is_long = len(ids) >= _FEWEST_FOR_GLANCE
+        return bool((not is_long or ids[:_GLANCE].equals(others[:_GLANCE])) and ids.equals(others))
     mine, theirs = _number_ids([first, second])
     return bool(np.array_equal(mine, theirs))
 
 
 def _with_levels_of(model: "Array | pd.Index", ids: "Array | pd.Index") -> "Array | pd.Index":
     """The levels of a MultiIndex pair by name."""
+    if getattr(ids, "nlevels", 1) == 1:
+        return ids
     wanted, names = (list(getattr(index, "names", ())) for index in (model, ids))
     is_reordered = wanted != names and set(wanted) == set(names) and len(set(names)) == len(names)
     return ids.reorder_levels(wanted) if is_reordered else ids  # type: ignore[union-attr]
@@ -67,8 +78,22 @@ def _with_levels_of(model: "Array | pd.Index", ids: "Array | pd.Index") -> "Arra
 
 def _number_ids(all_items: Sequence[Items]) -> list[Array]:
     """Codes in order of first appearance, across all the arguments."""
-    ids = [ids_as_labels(_with_levels_of(all_items[0].ids, items.ids)) for items in all_items]
-    return np.split(number(concatenate(ids))[0], np.cumsum(list(map(len, ids)))[:-1])
+    all_ids = [_with_levels_of(all_items[0].ids, items.ids) for items in all_items]
+    texts = [text for ids in all_ids if (text := arrow_text(ids)) is not None]
+    if len(texts) == len(all_ids):
+        codes = _native.ArrowText(texts).encode()[0]
+    else:
+        codes = number_together(list(map(ids_as_labels, all_ids)))[0]
+    ends = list(itertools.accumulate(map(len, all_ids), initial=0))
+    return [codes[start:end] for start, end in itertools.pairwise(ends)]
+
+
+def are_in_one_order(first: Column, second: Column) -> bool:
+    """For two vectors: whether it is plain, without `pair_items`, that positions pair them."""
+    mine, theirs = first.items(), second.items()
+    if mine is None or theirs is None:
+        return (only := mine or theirs) is None or only.naming is Naming.INDEX
+    return mine.naming is theirs.naming is Naming.INDEX and are_same_items(mine, theirs)
 
 
 def pair_items(
@@ -87,9 +112,16 @@ def pair_items(
             continue
         positions, advice = _positions(arguments, align)
         for k, own in enumerate(positions):
-            if len(own) != paired[k].shape[i] or not np.array_equal(own, np.arange(len(own))):
+            if not _is_identity(own, paired[k].shape[i]):
                 paired[k] = paired[k].take(own, i)
     return paired, advice
+
+
+def _is_identity(positions: Array, n: int) -> bool:
+    """The positions are distinct and below n, or -1."""
+    if len(positions) != n or (n and (positions[0] != 0 or positions[-1] != n - 1)):
+        return False
+    return bool((positions[:-1] < positions[1:]).all())
 
 
 def _check_axis_names(sources: Sequence[Source], names: Sequence[str]) -> None:
@@ -152,7 +184,7 @@ def _items_of(argument: _Argument, align: Align) -> Items:
             f"{argument.name} has only an order and no index, so it cannot be paired with the "
             "others by item or index; pass it as a dict or a Series too"
             + ', or align="position" to go by order'
-            * (align == "index")
+            * (align == "index" and argument.is_labeling)
         )
     if items.naming is Naming.INDEX and align != "index":
         raise ValueError(
@@ -169,8 +201,10 @@ def _positions(arguments: list[_Argument], align: Align) -> tuple[list[Array], s
     total = max(end for end, a in zip(ends, arguments, strict=True) if a.is_labeling)
     positions = []
     for argument, own in zip(arguments, codes, strict=True):
-        found = np.full(max(ends), -1, np.intp)
-        found[own] = np.arange(len(own))
+        found = np.full(max(ends), -1, np.int32)
+        # The first argument's codes rise from 0, unless an id repeats.
+        where = slice(len(own)) if own is codes[0] and ends[0] == len(own) else own
+        found[where] = np.arange(len(own), dtype=np.int32)
         if np.count_nonzero(found >= 0) < len(own):
             raise ValueError(
                 f"{argument.name} has duplicate index values, so its rows cannot be paired by them"

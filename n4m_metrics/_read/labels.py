@@ -9,9 +9,10 @@ import datetime
 import functools
 import itertools
 import numbers
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
 
@@ -95,9 +96,8 @@ def kind_of(label: object) -> str:
 def kinds_of(labels: Array) -> set[str]:
     if labels.dtype != object:
         return set(map(kind_of, labels[:1]))
-    values = labels.tolist()
-    kinds = set(map(_kind_of_type, set(map(type, values))))
-    return set(map(kind_of, values)) if DATES in kinds else kinds
+    kinds = set(map(_kind_of_type, _native.types_of(labels)))
+    return set(map(kind_of, labels)) if DATES in kinds else kinds
 
 
 def identity(label: Label) -> Hashable:
@@ -111,11 +111,11 @@ def identity(label: Label) -> Hashable:
     return _time_of(label) if _kind_of_type(type(label)) in (DATES, DURATIONS) else label
 
 
-def are_plain(labels: Collection[object]) -> bool:
+def are_plain(labels: list[Any] | Array) -> bool:
     """Whether all are of `PLAIN_TYPES`, or all are tuples of those."""
-    types = set(map(type, labels))
+    types = _native.types_of(labels)
     if types == {tuple}:
-        types = set(map(type, itertools.chain.from_iterable(labels)))  # type: ignore[arg-type]
+        types = _native.types_of(list(itertools.chain.from_iterable(labels)))
     return types <= PLAIN_TYPES
 
 
@@ -150,13 +150,19 @@ def number(labels: Array) -> tuple[Array, Array]:
     if kind in "mMf" and labels.itemsize <= 8:
         bits = labels + 0 if kind == "f" else labels  # adding 0 makes -0.0 into 0.0
         return _native.encode_integers(bits.view(f"i{labels.itemsize}"))
-    values = labels.tolist()
+    values = labels if kind == "O" else labels.tolist()
     return _native.encode_objects(values if are_plain(values) else list(map(identity, values)))
+
+
+def number_together(arrays: Sequence[Array]) -> tuple[Array, Array]:
+    """`number` for several vectors end to end."""
+    are_objects = all(array.dtype == object for array in arrays)
+    return (are_objects and _native.encode_strings(*arrays)) or number(concatenate(arrays))
 
 
 def places(labels: Array, among: Array) -> Array:
     """Where each label is among some distinct labels, or -1."""
-    codes = number(concatenate([among, labels]))[0][len(among) :]
+    codes = number_together([among, labels])[0][len(among) :]
     return np.where(codes < len(among), codes, -1)
 
 
@@ -186,6 +192,6 @@ def sorting_order(labels: Array) -> Array:
     if labels.dtype != object:
         return np.argsort(labels, kind="stable")
     values = labels.tolist()
-    if set(map(type, values)) not in ({str}, {int}, {bytes}):
+    if _native.types_of(values) not in ({str}, {int}, {bytes}):
         values = [_sort_key(identity(label)) for label in values]
     return np.array(sorted(range(len(values)), key=values.__getitem__), np.intp)

@@ -8,7 +8,7 @@ import numpy as np
 from .. import _native
 from .._native import Array
 from .column import Column, Naming
-from .labels import Label, number, object_array, to_list
+from .labels import Label, number, to_list
 from .libraries import is_pandas_index, is_tensor
 from .objects import Values, read_objects, read_sequence
 from .policy import ANY_VALUES, Policy
@@ -29,8 +29,8 @@ def ids_of(items: Values, name: str) -> Array:
     """Items in the form of labels, so that the same lookup serves them."""
     if (integers := _native.pack_integers(items)) is not None:
         return integers
-    if set(map(type, items)) == {str}:
-        return object_array(items, len(items))
+    if (strings := _native.pack_strings(items)) is not None:
+        return strings
     column = read_objects(items, f"an item of {name}", ANY_VALUES)
     return column.vocabulary.decode(column.keys)
 

@@ -26,23 +26,23 @@ def read_objects(values: Values | Array, name: str, policy: Policy) -> Column:
         codes, first = _native.encode_objects(values)
     except TypeError:  # unhashable, but perhaps only a wrapper
         codes = first = np.arange(len(values), dtype=np.int32)
-    distinct = values[first].tolist() if isinstance(values, np.ndarray) else _pick(values, first)
-    if not are_plain(distinct):
-        labels = object_array(plain_label(label, name, policy) for label in distinct)
+    labels = values[first] if isinstance(values, np.ndarray) else _pick(values, first)
+    if not are_plain(labels):
+        labels = object_array(plain_label(label, name, policy) for label in labels)
         try:
             merged, first = number(labels)
         except TypeError as error:
             raise TypeError(f"{name} holds a label that cannot be hashed ({error})") from None
-        codes, distinct = merged.take(codes), labels[first].tolist()
-    labels = object_array(distinct, len(distinct))
-    if type(None) not in map(type, distinct):
+        if len(first) < len(labels):
+            codes, labels = merged.take(codes), labels[first]
+    if type(None) not in _native.types_of(labels):
         return Column(codes, Listed(labels))
-    is_missing = np.array([label is None for label in distinct])
+    is_missing = np.array([label is None for label in labels.tolist()])
     return Column(without(codes, is_missing), Listed(labels[~is_missing], True))
 
 
-def _pick(values: Values, positions: Array) -> list[object]:
-    return list(map(values.__getitem__, positions.tolist()))
+def _pick(values: Values, positions: Array) -> Array:
+    return object_array(map(values.__getitem__, positions.tolist()), len(positions))
 
 
 def plain_label(label: object, name: str, policy: Policy) -> Label:

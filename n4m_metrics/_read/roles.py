@@ -1,11 +1,12 @@
 """The `noise`, `drop` and `missing` keywords."""
 
+import functools
 from collections.abc import Mapping, Sequence, Set
 from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from .._native import NO_KEYS, RoleKeys
+from .._native import NO_KEYS, RoleKeys, types_of
 from .containers import to_host
 from .labels import (
     BOOLEANS,
@@ -25,11 +26,12 @@ from .objects import plain_label
 from .policy import LABELS, Policy
 from .rows import SIDES
 from .spelling import spellings
-from .vocabulary import MISSING, Vocabulary
+from .vocabulary import MISSING, Integers, Vocabulary
 
 Side = Literal["reference", "predicted"]
 Missing = str | Mapping[str, str]
 LabelsBySide = tuple[tuple[Label, ...], tuple[Label, ...]]
+Simple = tuple[object, ...]
 
 _NO_LABELS: LabelsBySide = ((), ())
 _MISSING_CHOICES = ("error", "drop", "noise")
@@ -70,7 +72,8 @@ class Roles(NamedTuple):
         return self.noise if role == "noise" else self.drop
 
     def keys_of(self, role: str, side: int, vocabulary: Vocabulary) -> tuple[int, ...]:
-        keys = [key for key in vocabulary.keys_of(self.labels(role)[side]) if key is not None]
+        labels = self.labels(role)[side]
+        keys = [key for key in vocabulary.keys_of(labels) if key is not None] if labels else []
         return (
             (*keys, MISSING) if vocabulary.has_missing and self.missing[side] == role else (*keys,)
         )
@@ -92,12 +95,14 @@ class Roles(NamedTuple):
     ) -> None:
         """Refuse missing labels that have no role, and role labels that cannot be what was meant.
         `by_side` says which of the labelings serve on which side."""
+        vocabularies = counted.vocabularies
         for side, members in enumerate(by_side):
             for i in members:
-                if counted.vocabularies[i].has_missing and self.missing[side] == "error":
+                if vocabularies[i].has_missing and self.missing[side] == "error":
                     _refuse_missing(counted, i, policy)
-        for role in ("noise", "drop"):
-            check_labels(role, self.labels(role), counted, by_side)
+        if self is not NO_ROLES:
+            check_labels("noise", self.noise, counted, by_side)
+            check_labels("drop", self.drop, counted, by_side)
 
     def joined(self, other: "Roles") -> "Roles":
         """The roles of a sum. A batch with missing="error" has no missing label, so it fits any."""
@@ -135,6 +140,10 @@ def _identities(labels: LabelsBySide) -> list[set[object]]:
     return [set(map(identity, own)) for own in labels]
 
 
+def _are_integers(labels: LabelsBySide) -> bool:
+    return types_of(labels[0] + labels[1]) <= {int}
+
+
 def _refuse_missing(counted: Counted, column: int, policy: Policy) -> None:
     if not (count := counted.items_with(column, MISSING)):
         return
@@ -154,6 +163,8 @@ def check_labels(
     """Refuse a label that would silently match nothing, or the wrong thing: -1 is never '-1'."""
     if labels == _NO_LABELS:
         return
+    if _are_integers(labels) and all(isinstance(v, Integers) for v in counted.vocabularies):
+        return  # they are of one kind, and have no other spelling
     given = _identities(labels)
     kinds = {i: counted.vocabularies[i].kinds() for members in by_side for i in members}
     for side, members in enumerate(by_side):
@@ -221,6 +232,36 @@ def _check_spellings(
 def parse_roles(noise: object, drop: object, missing: object, policy: Policy = LABELS) -> Roles:
     if noise is None and drop is None and type(missing) is str and missing == "error":
         return NO_ROLES
+    if policy is LABELS and (simple := simple_keywords(noise, drop, missing)) is not None:
+        return parse_simple_roles(simple)
+    return _parse_roles(noise, drop, missing, policy)
+
+
+def simple_keywords(noise: object, drop: object, missing: object) -> Simple | None:
+    """The keywords as the key of a cache, if they give at most one plain integer for each side.
+    Only for those does equality mean the same: 1 equals True and 1.0."""
+    if type(missing) is not str:
+        return None
+    frozen: list[object] = [missing]
+    for value in (noise, drop):
+        if type(value) is dict:
+            for label in value.values():
+                if type(label) is not int:
+                    return None
+            value = tuple(value.items())
+        elif value is not None and type(value) is not int:
+            return None
+        frozen.append(value)
+    return tuple(frozen)
+
+
+@functools.lru_cache(maxsize=256)
+def parse_simple_roles(simple: Simple) -> Roles:
+    missing, noise, drop = (dict(value) if isinstance(value, tuple) else value for value in simple)
+    return _parse_roles(noise, drop, missing, LABELS)
+
+
+def _parse_roles(noise: object, drop: object, missing: object, policy: Policy) -> Roles:
     choices = _by_side("missing", missing, "error")
     for choice in choices:
         if not isinstance(choice, str) or choice not in _MISSING_CHOICES:

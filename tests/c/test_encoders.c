@@ -104,6 +104,9 @@ int main(void) {
                       STRIDED);
         test_integers((Shape){"mostly new", 80000, .clusters = 100000, .spacing = SCATTERED},
                       N4M_DTYPE_U64, MISALIGNED);
+        test_integers((Shape){"far ids", 80000, .clusters = 100000, .spacing = SCATTERED},
+                      N4M_DTYPE_I64, STRIDED);
+        test_integers((Shape){"close ids", 80000, .clusters = 100000}, N4M_DTYPE_I32, STRIDED);
     }
     test_views_outside_their_buffer();
     test_limits();
