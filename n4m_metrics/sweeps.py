@@ -10,9 +10,10 @@ from ._options import USUAL_MEASURES, Average, Measures, Options, measure_names
 from ._read.items import Align
 from ._read.links import read_links
 from ._read.reals import read_reals
-from ._read.roles import Keys, Missing, parse_roles
+from ._read.roles import NO_ROLES, Keys, Missing, parse_roles
 from ._read.rows import Arguments, Rows, read_rows
 from ._read.trees import read_tree
+from ._read.vocabulary import INT64
 from .score_table import ScoreTable
 
 
@@ -179,10 +180,10 @@ def _role_keys(rows: Rows, reference: int, noise: object, drop: object, missing:
                 f'{name} names a "predicted" label, but these clusters have no labels; pass only '
                 "the reference's"
             )
-    roles = roles._replace(noise=(roles.noise[0], ()), drop=(roles.drop[0], ()))
+    if roles is not NO_ROLES:
+        roles = roles._replace(noise=(roles.noise[0], ()), drop=(roles.drop[0], ()))
     roles.check(rows, by_side=([reference], []))
-    vocabulary = rows.columns[reference].vocabulary
-    return Keys(*((roles.keys_of(role, 0, vocabulary), ()) for role in ("noise", "drop")))
+    return roles.keys([rows.columns[reference].vocabulary, INT64])
 
 
 def _falling(thresholds: object) -> Array:
