@@ -14,11 +14,15 @@
 static const double MIN_CLUSTERS = 30;
 /* With 1 to 3 faulty clusters, coverage was 97 to 100%. */
 static const double MIN_FAULTY_OR_RIGHT = 5;
-/* Below 4, intervals for the pair measures held the truth 87 to 90% of the time. */
-static const double MIN_EFFECTIVE_FOR_PAIRS = 5;
-static const double MIN_EFFECTIVE_FOR_ITEMS = 35;
-/* In standard errors. From 1 to 1.5 coverage was 74 to 86%, and above 2 under 20%. */
-static const double MAX_SHIFT_FROM_REPEATS = 1;
+
+typedef struct {
+    double least_effective_clusters, most_shift_from_repeats; /* the shift in standard errors */
+} Limits;
+
+/* Coverage was 87 to 90% below 4 effective clusters, and 86% at a shift of 1 to 1.5. */
+static const Limits PAIR_LIMITS = {5, 1};
+/* It fell to 62% for heavy-tailed sizes with a limit of 8, and 88% at a shift of 0.75 to 1. */
+static const Limits BCUBED_LIMITS = {35, 0.5};
 
 enum { PRECISION, RECALL, F1 };
 
@@ -74,8 +78,6 @@ static double score_of(Target target, Terms sums) {
 
 /* ---- Sums ---- */
 
-static double rounded(Precise sum) { return sum.high + sum.low; }
-
 /* Twice as precise as a double, so that the order of the labels does not show. */
 typedef struct {
     Precise right[2], possible[2];
@@ -91,8 +93,8 @@ static void add_terms(Total* total, Terms terms, double weight) {
 static Terms terms_of(Total total) {
     Terms terms;
     for (int part = PRECISION; part <= RECALL; part++) {
-        terms.right[part] = rounded(total.right[part]);
-        terms.possible[part] = rounded(total.possible[part]);
+        terms.right[part] = precise_rounded(total.right[part]);
+        terms.possible[part] = precise_rounded(total.possible[part]);
     }
     return terms;
 }
@@ -167,15 +169,15 @@ static Spread leave_each_out(Scoring* s, const Sample* sample, Total total) {
         without[i] = score_of(sample->target, terms_of(rest));
         sum = precise_add(sum, cluster->repeat * without[i]);
     }
-    double count = sample->count, mean = rounded(sum) / count;
+    double count = sample->count, mean = precise_rounded(sum) / count;
     for (int64_t i = 0; i < sample->length; i++) {
         double square = (without[i] - mean) * (without[i] - mean);
         squares = precise_add(squares, sample->clusters[i].repeat * square);
         fourth_powers = precise_add(fourth_powers, sample->clusters[i].repeat * square * square);
     }
     /* Satterthwaite's degrees of freedom are 2 / (the relative variance of the variance). */
-    double variance = rounded(squares);
-    double unsteadiness = rounded(fourth_powers) / (variance * variance) - 1 / count;
+    double variance = precise_rounded(squares);
+    double unsteadiness = precise_rounded(fourth_powers) / (variance * variance) - 1 / count;
     return (Spread){sqrt(variance * (count - 1) / count), 2 / fmax(unsteadiness, 2 / (count - 1))};
 }
 
@@ -227,7 +229,7 @@ static bool shows_both_faults_and_successes(const Sample* sample) {
 /* A sample that missed the few clusters that hold most pairs or items cannot show that itself. But
  * the whole prediction is known, so we ask how well such a sample of its clusters would do: as well
  * as how many clusters of equal weight? */
-static bool would_find_large_clusters(Scoring* s, const Table* raw, const Sample* sample) {
+static double effective_clusters(Scoring* s, const Table* raw, const Sample* sample) {
     const Axis* axis = &raw->axis[COL];
     bool by_size = sample->sampling == N4M_SAMPLING_SIZE;
     double weights = 0, chances = 0, squares_over_chances = 0;
@@ -242,9 +244,7 @@ static bool would_find_large_clusters(Scoring* s, const Table* raw, const Sample
         chances += repeat * chance;
         squares_over_chances += repeat * weight * weight / chance;
     }
-    double effective = sample->count * weights * weights / (chances * squares_over_chances);
-    return effective >=
-           (sample->target.of_pairs ? MIN_EFFECTIVE_FOR_PAIRS : MIN_EFFECTIVE_FOR_ITEMS);
+    return sample->count * weights * weights / (chances * squares_over_chances);
 }
 
 /* A cluster that several draws by size found is in the reference only once, which biases the
@@ -262,10 +262,11 @@ static n4m_refusal_t find_refusal(Scoring* s, const Table* raw, const Sample* sa
     if (sample->count < MIN_CLUSTERS) return N4M_REFUSAL_FEW_CLUSTERS;
     if (!shows_both_faults_and_successes(sample) || !(spread.standard_error > least_error))
         return N4M_REFUSAL_FEW_ERRORS;
-    if (!would_find_large_clusters(s, raw, sample)) return N4M_REFUSAL_UNEVEN_SIZES;
-    if (shift_from_repeats(s->job, sample, estimate) >
-        MAX_SHIFT_FROM_REPEATS * spread.standard_error)
-        return N4M_REFUSAL_REPEATED_DRAWS;
+    Limits limits = sample->target.of_pairs ? PAIR_LIMITS : BCUBED_LIMITS;
+    if (effective_clusters(s, raw, sample) < limits.least_effective_clusters)
+        return N4M_REFUSAL_UNEVEN_SIZES;
+    double shift = shift_from_repeats(s->job, sample, estimate) / spread.standard_error;
+    if (shift > limits.most_shift_from_repeats) return N4M_REFUSAL_REPEATED_DRAWS;
     return N4M_REFUSAL_NONE;
 }
 

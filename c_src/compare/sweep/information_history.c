@@ -12,8 +12,6 @@
 /* A merge takes about 50 ns, so a worker's share takes about 0.4 ms. */
 enum { MERGES_PER_TASK = 1 << 12, MERGES_PER_WORKER = 1 << 13 };
 
-static double rounded(Precise sum) { return sum.high + sum.low; }
-
 /* cell log((cell / joined) / (child / merged)): how much more of its class than of the merged
  * cluster one child holds. The ratio's distance from 1 is found exactly. */
 static double excess_term(int64_t cell, int64_t joined, int64_t child, int64_t merged) {
@@ -46,7 +44,7 @@ static InformationStep losses(const Joins* joins, int64_t k) {
         entropy += (double)child[side] * per_item;
         mutual = precise_add(mutual, (double)unshared[side] * per_item);
     }
-    return (InformationStep){entropy, MAX(rounded(mutual), 0)};
+    return (InformationStep){entropy, MAX(precise_rounded(mutual), 0)};
 }
 
 typedef struct {
@@ -69,7 +67,7 @@ static double reference_entropy(Job* job, const Joins* joins) {
     for (int64_t i = 0; i < joins->class_count && !should_stop_at(job, i); i++)
         if (joins->class_size[i])
             total = precise_add(total, surprise(joins->class_size[i], joins->scored));
-    return rounded(total) / (double)joins->scored;
+    return precise_rounded(total) / (double)joins->scored;
 }
 
 static int64_t first_mixed_step(Job* job, const Joins* joins) {
@@ -102,7 +100,8 @@ InformationHistory nm_information_history(Job* job, Scratch* scratch, const Join
     for (int64_t k = root - 1; k >= 0 && !should_stop_at(job, k); k--) {
         entropy = precise_add(entropy, steps[k].predicted_entropy);
         mutual = precise_add(mutual, steps[k].mutual);
-        steps[k] = (InformationStep){rounded(entropy) / scored, rounded(mutual) / scored};
+        steps[k] =
+            (InformationStep){precise_rounded(entropy) / scored, precise_rounded(mutual) / scored};
     }
     return (InformationHistory){reference_entropy(job, joins), steps, first_mixed_step(job, joins),
                                 first_whole_step(joins)};
