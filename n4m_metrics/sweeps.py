@@ -5,15 +5,16 @@ from collections.abc import Mapping
 import numpy as np
 
 from ._docstrings import documented
-from ._native import Array, sweeps
-from ._options import USUAL_MEASURES, Average, Measures, Options, measure_names
+from ._native import Array, Config, sweeps
+from ._options import USUAL_MEASURES, Average, Measures, Options
 from ._read.items import Align
 from ._read.links import read_links
 from ._read.reals import read_reals
-from ._read.roles import NO_ROLES, Keys, Missing, parse_roles
+from ._read.roles import NO_ROLES, Missing, Roles, parse_roles
 from ._read.rows import Arguments, Rows, read_rows
 from ._read.trees import read_tree
 from ._read.vocabulary import INT64
+from ._scoring_rows import Scorer
 from .score_table import ScoreTable
 
 
@@ -26,14 +27,15 @@ def score_links(
     measures: Measures = USUAL_MEASURES,
     *,
     thresholds: object = None,
-    average: Average = "geometric",
-    base: float | None = None,
-    beta: float = 1.0,
     weights: object = None,
     noise: object = None,
     drop: object = None,
     missing: Missing = "error",
     align: Align = None,
+    average: Average = "geometric",
+    base: float | None = None,
+    beta: float = 1.0,
+    undefined: float | None = None,
 ) -> ScoreTable:
     """Score the clusters that scored links make, at every threshold.
 
@@ -55,13 +57,14 @@ def score_links(
         measures, ``purity``, ``inverse_purity`` and ``split_join_distance``.
     thresholds
         The thresholds to score, in any order. By default, each score at which the clusters change.
-    {options}
     {weights}
     noise, drop, missing
         As in `compare`, for the reference. Dropped items are not scored, but still connect others.
     align : {None, "index", "position"}
         With ``"position"``, links name positions even if `reference` has an index. It also says how
         a Series of weights pairs with the reference, as in `compare`.
+    {options}
+    {undefined}
 
     Returns
     -------
@@ -81,9 +84,10 @@ def score_links(
     >>> table.best()
     {'threshold': 0.7, 'clusters': 2, 'pair_f1': 1.0}
     """
-    names = measure_names(measures)
+    roles = _reference_roles(noise, drop, missing)
+    scorer = Scorer.of(measures, roles, Options(average, base, beta), undefined)
     rows = read_rows(Arguments([reference], ["reference"], weights, align))
-    config = Options(average, base, beta).config(_role_keys(rows, 0, noise, drop, missing), names)
+    config = _config(scorer, rows, reference=0)
     links = read_links(rows.columns[0], left, right, score, align)
     chosen = None if thresholds is None else _falling(thresholds)
 
@@ -95,8 +99,8 @@ def score_links(
     counts = None if rows.weights is None else rows.weights.reshape(-1)
     found = sweeps.score_links(config, rows.columns[0].keys.reshape(-1), counts, links, as_scores)
 
-    columns = {"threshold": found["threshold"] if chosen is None else chosen}
-    columns |= {name: found[name] for name in ("clusters", *names)}
+    falling = found["threshold"] if chosen is None else chosen
+    columns = {"threshold": falling, "clusters": found["clusters"], **scorer.scores(found)}
     return ScoreTable(columns, style="steps" if chosen is None else "lines")
 
 
@@ -106,14 +110,15 @@ def score_tree(
     linkage: object,
     measures: Measures = USUAL_MEASURES,
     *,
-    average: Average = "geometric",
-    base: float | None = None,
-    beta: float = 1.0,
     weights: object = None,
     noise: object = None,
     drop: object = None,
     missing: Missing = "error",
     align: Align = None,
+    average: Average = "geometric",
+    base: float | None = None,
+    beta: float = 1.0,
+    undefined: float | None = None,
 ) -> ScoreTable:
     """Score a hierarchical clustering after each of its merges.
 
@@ -128,12 +133,13 @@ def score_tree(
     measures
         One or several of the pair measures, the information measures except AMI, the B-cubed
         measures, ``purity``, ``inverse_purity`` and ``split_join_distance``.
-    {options}
     {weights}
     noise, drop, missing
         As in `compare`, for the reference. Dropped items are not scored, but stay in the tree.
     align : {None, "index", "position"}
         With ``"index"``, the index of a Series holds the row numbers or the vertices' names.
+    {options}
+    {undefined}
 
     Returns
     -------
@@ -154,36 +160,43 @@ def score_tree(
     >>> score_tree(["a", "a", "b", "b"], tree, measures="pair_f1").best()
     {'height': 2.0, 'clusters': 2, 'pair_f1': 1.0}
     """
-    names = measure_names(measures)
+    roles = _reference_roles(noise, drop, missing)
+    scorer = Scorer.of(measures, roles, Options(average, base, beta), undefined)
     tree = read_tree(linkage)
     rows = read_rows(Arguments([tree.leaves, reference], ["linkage", "reference"], weights, align))
     leaves, labels = rows.columns
     if leaves.vocabulary.has_missing:
         raise ValueError(f"reference has items that linkage lacks; leave them out{rows.advice}")
-    config = Options(average, base, beta).config(_role_keys(rows, 1, noise, drop, missing), names)
+    config = _config(scorer, rows, reference=1)
     found = sweeps.score_tree(config, labels.keys, rows.weights, tree.merges)
 
     heights = np.full(len(tree.merges), np.nan) if tree.heights is None else tree.heights.copy()
-    columns = {"height": heights} | {name: found[name] for name in ("clusters", *names)}
+    columns = {"height": heights, "clusters": found["clusters"], **scorer.scores(found)}
     # Only heights that never fall can stand for the rows along an axis.
     can_cut_by_height = tree.heights is not None and bool((heights[:-1] <= heights[1:]).all())
     index = ("height", "clusters") if can_cut_by_height else ("clusters",)
     return ScoreTable(columns, index=index, style="steps")
 
 
-def _role_keys(rows: Rows, reference: int, noise: object, drop: object, missing: object) -> Keys:
-    """The roles of the labels in that column of the rows. The sweep's own clusters have none."""
+def _reference_roles(noise: object, drop: object, missing: object) -> Roles:
+    """A label that is given for both sides applies to the reference alone."""
     roles = parse_roles(noise, drop, missing)
+    if roles is NO_ROLES:
+        return roles
     for name, given in (("noise", noise), ("drop", drop)):
         if isinstance(given, Mapping) and roles.labels(name)[1]:
             raise ValueError(
                 f'{name} names a "predicted" label, but these clusters have no labels; pass only '
                 "the reference's"
             )
-    if roles is not NO_ROLES:
-        roles = roles._replace(noise=(roles.noise[0], ()), drop=(roles.drop[0], ()))
-    roles.check(rows, by_side=([reference], []))
-    return roles.keys([rows.columns[reference].vocabulary, INT64])
+    return roles._replace(noise=(roles.noise[0], ()), drop=(roles.drop[0], ()))
+
+
+def _config(scorer: Scorer, rows: Rows, reference: int) -> Config:
+    """`reference` is the number of its column in the rows."""
+    scorer.roles.check(rows, by_side=([reference], []))
+    keys = scorer.roles.keys([rows.columns[reference].vocabulary, INT64])
+    return scorer.options.config(keys, scorer.measures)
 
 
 def _falling(thresholds: object) -> Array:

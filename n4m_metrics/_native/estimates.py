@@ -22,7 +22,7 @@ _REFUSALS = {
     ),
     constant("N4M_REFUSAL_REPEATED_DRAWS"): (
         "the largest clusters would have been drawn several times but count once, which biases "
-        "the estimate; check that predicted holds every item, or use a B-cubed measure"
+        "the estimate; check that predicted holds every item of the population"
     ),
 }
 
