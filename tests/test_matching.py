@@ -125,3 +125,27 @@ def test_relabel():
 )
 def test_the_unmatched_value_is_never_a_reference_label(reference, expected):
     assert nm.compare(reference, [0, 1]).relabel([0, 1, 2]).tolist() == expected
+
+
+def test_a_partner_need_not_be_the_best_overlap():
+    row = {name: column[0] for name, column in nm.compare_table([[6, 4], [90, 0]]).clusters().items()}
+    assert (row["best"], row["jaccard"]) == (0, 0.06)
+    assert (row["matched"], row["matched_iou"], row["max_iou"]) == (1, 0.4, 0.4)
+
+
+@pytest.mark.parametrize("measure", ["balanced_accuracy", "matched_f1", "matched_iou"])
+def test_measures_of_partners_follow_the_matching_through_ties(rng, measure):
+    runs = [rng.integers(0, k, 400) for k in (150, 200, 90)]
+    for labels in (runs, [run * 10**12 for run in runs], [run.astype(str) for run in runs]):
+        expected = [[nm.compare(a, b)[measure] for b in labels] for a in labels]
+        assert np.asarray(nm.pairwise(labels, measure=measure)).tolist() == expected
+        order = rng.permutation(400)
+        assert nm.compare(labels[0][order], labels[1][order])[measure] == expected[0][1]
+
+
+def test_many_clusters_that_mostly_agree(rng):
+    a, b = similar(rng, 400_000, 80_000, 0.15)
+    c = nm.compare(a, b)
+    spread = nm.compare(a * 3, b * 5)  # with empty rows and columns between the others
+    assert {j * 5: i * 3 for j, i in c.matching().items()} == spread.matching()
+    assert c.clusters()["matched_iou"].mean() == pytest.approx(c["matched_iou"], abs=1e-12)

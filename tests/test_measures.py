@@ -242,7 +242,7 @@ def test_symmetry_range_renaming_and_order(rng):
         order, names = rng.permutation(n), rng.integers(-(2**62), 2**62, k)
         renamed = nm.compare(names[a][order], b.astype(str)[order]).scores()
         assert {name for name in forward if renamed[name] != forward[name]} <= set(OF_PARTNERS)
-        in_order = np.sort(names)[a][order], np.sort(names)[b][order]
+        in_order = np.sort(names)[a][order], np.char.zfill(b.astype(str), 4)[order]
         assert_same_bits(nm.compare(a, b), nm.compare(*in_order))
 
 

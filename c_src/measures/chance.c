@@ -21,7 +21,7 @@ enum {
     MAX_MOMENT = 22,
     /* Below that mean, an overlap of this size is over 29 standard deviations away. */
     LOG_TABLE = 512,
-    /* A pair takes about 100 ns, so this many repay the start of a thread. */
+    /* A pair takes 0.1 to 0.3 microseconds, so this many repay the start of a thread. */
     PAIRS_PER_WORKER = 1 << 11,
 };
 

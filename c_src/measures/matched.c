@@ -64,7 +64,7 @@ static int64_t most_clusters(const Table* table) {
 
 double nm_clustering_accuracy(Scoring* s) { return (double)matched_items(s) / (double)s->table->n; }
 
-/* This and the next: Gagolewski (2025). */
+/* This and the next: Gagolewski (2025) and his genieclust, which take the table to be square. */
 double nm_normalized_pivoted_accuracy(Scoring* s) {
     uint64_t k = (uint64_t)most_clusters(s->table), n = (uint64_t)s->table->n;
     if (k == 1) return NAN;

@@ -14,7 +14,8 @@ enum {
     /* Of the tolerance, in each phase. Over nine unrelated tables, 4 and 16 each took up to 1.5 and
      * 1.9 times as long; more phases are traded for longer price wars in each. */
     SHRINK = 8,
-    /* No pairing was seen to be optimal sooner, and a failed proof costs a third of a phase. */
+    /* No pairing was seen to be optimal sooner, and a failed proof costs up to a third of a phase.
+     */
     UNPROVEN_PHASES = 3,
     /* Past this many cells a better offer is rare, so a branch costs less than `consider`. */
     EARLY_CELLS = 32,

@@ -14,8 +14,10 @@ static int64_t keep_heavy(const Solver* s, const int64_t* cutoff, int64_t most, 
     int64_t count = 0;
     for (int32_t row = 0; row < s->rows && count <= most && !should_stop_at(s->job, row); row++) {
         int64_t light = cutoff[row];
-        for (const Cell *cell = row_start(s, row), *end = row_end(s, row); cell < end; cell++)
-            if (RARELY(cell->count > light)) kept[count++] = *cell;
+        for (const Cell *cell = row_start(s, row), *end = row_end(s, row); cell < end; cell++) {
+            kept[count] = *cell; /* quicker than a branch, which chance decides */
+            count += cell->count > light;
+        }
     }
     return count;
 }

@@ -56,7 +56,7 @@ static inline const Cell* row_start(const Solver* s, int32_t row) {
 static inline const Cell* row_end(const Solver* s, int32_t row) { return row_start(s, row + 1); }
 
 /* For a loop that reads the cells of these rows in turn. Fetching all of a row, not only its
- * start, took a tenth off auctions on rows of 20 and of 140 cells. */
+ * start, took about a tenth off auctions on rows of 20 and of 140 cells. */
 SPECIALISED void prefetch_rows(const Solver* s, const int32_t* rows, int32_t count) {
     enum { CELLS_AHEAD = 2, STARTS_AHEAD = 8, CELLS_PER_LINE = 4, MOST_CELLS = 256 };
     if (count > STARTS_AHEAD) PREFETCH(&s->first[rows[STARTS_AHEAD]]);
