@@ -128,7 +128,9 @@ def test_the_unmatched_value_is_never_a_reference_label(reference, expected):
 
 
 def test_a_partner_need_not_be_the_best_overlap():
-    row = {name: column[0] for name, column in nm.compare_table([[6, 4], [90, 0]]).clusters().items()}
+    row = {
+        name: column[0] for name, column in nm.compare_table([[6, 4], [90, 0]]).clusters().items()
+    }
     assert (row["best"], row["jaccard"]) == (0, 0.06)
     assert (row["matched"], row["matched_iou"], row["max_iou"]) == (1, 0.4, 0.4)
 

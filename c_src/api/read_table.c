@@ -31,9 +31,9 @@ static n4m_status_t read_table(n4m_context_t* ctx, const n4m_contingency_t* tabl
 }
 
 static bool chose_a_side(Job* job, const Reading* r) {
-    if (r->choice > N4M_SIDE_PREDICTED)
-        nm_fail(job, N4M_ERR_INVALID_ARGUMENT, "unknown side %d", (int)r->choice);
-    return !job->status;
+    bool is_side = r->choice <= N4M_SIDE_PREDICTED;
+    if (!is_side) nm_fail(job, N4M_ERR_INVALID_ARGUMENT, "unknown side %d", (int)r->choice);
+    return is_side;
 }
 
 static void read_margin(Job* job, Reading* r) {

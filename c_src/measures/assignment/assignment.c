@@ -100,7 +100,7 @@ static bool suits_rounds(Solver* s) {
 }
 
 static void settle(Solver* s) {
-    if (suits_rounds(s)) settle_in_rounds(s, true);
+    if (is_unsettled(s) && suits_rounds(s)) settle_in_rounds(s, true);
     if (!is_unsettled(s)) return;
     Solver turned = nm_solver_start_turned(s);
     if (nm_auction(s, &turned, first_tolerance(s))) return;
