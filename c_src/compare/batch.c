@@ -11,7 +11,7 @@ enum {
 
 static void score_sample(Job* job, const Rows* rows, const ScoreSheet* sheet, int64_t row) {
     Table* table = nm_count(job, rows);
-    nm_score_row(job, table, sheet, row);
+    nm_score_row(job, table, sheet, row, NULL);
     nm_table_release(table);
 }
 

@@ -15,8 +15,9 @@ typedef struct {
     int64_t *n, *clusters[2];
 } ScoreSheet;
 
-/* Fills one row from a raw table, which stays the caller's. It is NULL if the job has failed. */
-void nm_score_row(Job* job, Table* raw, const ScoreSheet* sheet, int64_t row);
+/* Fills one row from a raw table, which stays the caller's. It is NULL if the job has failed.
+ * `logs` may be NULL. */
+void nm_score_row(Job* job, Table* raw, const ScoreSheet* sheet, int64_t row, LogCache* logs);
 
 /* How many workers should share this many groups. One worker passes its threads on to each group,
  * which suits a few large ones. */
