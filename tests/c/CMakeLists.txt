@@ -19,12 +19,19 @@ endif()
 if(N4M_METRICS_FUZZ)
   # Only the library guides the fuzzer; the naive code around it would add noise.
   target_compile_options(n4m_metrics_static PRIVATE -fsanitize=fuzzer-no-link)
-  add_executable(fuzz_calls fuzz/calls.c fuzz/input.c)
+  file(GLOB fuzzer CONFIGURE_DEPENDS fuzz/*.c)
+  add_executable(fuzz_calls ${fuzzer})
   target_link_libraries(fuzz_calls test_support n4m_metrics_static -fsanitize=fuzzer)
   return()
 endif()
 
-# Each test_*.c is a program of its own. One that cannot run on this machine exits with 77.
+# A test that cannot run on this machine exits with 77.
+function(add_run name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+# Each test_*.c is a program of its own.
 add_custom_target(c_tests)
 function(add_tests pattern)
   file(GLOB programs CONFIGURE_DEPENDS ${pattern})
@@ -33,12 +40,17 @@ function(add_tests pattern)
     add_executable(${name} ${source})
     target_link_libraries(${name} test_support ${ARGN})
     add_dependencies(c_tests ${name})
-    add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+    add_run(${name} ${name})
   endforeach()
 endfunction()
 
 add_tests(test_*.c n4m_metrics)
+# Without an argument, these two use the baseline kernels.
+foreach(name test_dtypes test_strategies)
+  foreach(isa avx2 avx512)
+    add_run(${name}_${isa} ${name} ${isa})
+  endforeach()
+endforeach()
 if(CMAKE_C_FLAGS MATCHES "sanitize=thread")
   set_tests_properties(test_changing_input PROPERTIES DISABLED ON) # it races on purpose
 endif()

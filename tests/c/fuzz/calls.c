@@ -1,7 +1,7 @@
 /* A libFuzzer target: any sequence of calls must keep two tables equal to their naive copies. */
 #include <math.h>
 
-#include "fuzz/input.h"
+#include "fuzz/features.h"
 #include "support/naive.h"
 
 enum { MAX_STEPS = 24, NEGATIVE = 1, ABOVE_INT64 = 2 };
@@ -133,6 +133,20 @@ static void interval(State* s, Model* model) {
     check_interval(status, result);
 }
 
+static void estimate(State* s, Model* model) {
+    const char* measure = choose_measure(s);
+    n4m_sampling_t sampling = choose(&s->input, 2) ? N4M_SAMPLING_SIZE : N4M_SAMPLING_UNIFORM;
+    n4m_method_result_t* result;
+    n4m_status_t status =
+        n4m_preflight_estimate(s->ctx, s->cfg, model->table, measure, sampling, 0.9, &result);
+    if (status == N4M_OK && scalar_of(result, "refusal") != N4M_REFUSAL_NONE) {
+        CHECK(isnan(scalar_of(result, "low")));
+        n4m_method_result_destroy(result);
+    } else {
+        check_interval(status, result);
+    }
+}
+
 /* The calls on several labelings must agree with single scores. */
 static void compare_labelings(State* s, Model* model) {
     (void)model;
@@ -197,13 +211,37 @@ static void encode_views(State* s, Model* model) {
     labels_destroy(&words);
 }
 
+static void try_feature(State* s, Model* model) {
+    (void)model;
+    int32_t measure = choose(&s->input, n4m_measure_count());
+    n4m_config_t* cfg;
+    OK(n4m_config_clone(s->cfg, &cfg));
+    OK(n4m_config_set_measures(cfg, (const char*[]){n4m_measure_name(measure)}, 1));
+    switch (choose(&s->input, 4)) {
+    case 0: fuzz_groups(&s->input, s->ctx, cfg, measure); break;
+    case 1: fuzz_links(&s->input, s->ctx, cfg, measure); break;
+    case 2: fuzz_tree(&s->input, s->ctx, cfg, measure); break;
+    default: fuzz_objects(&s->input, s->ctx, cfg);
+    }
+    n4m_config_destroy(cfg);
+}
+
 static void (*const STEPS[])(State*, Model*) = {
-    update,    update,
-    merge,     freeze,
-    configure, score,
-    match,     describe_clusters,
-    interval,  compare_labelings,
-    encode,    encode_views,
+    update,
+    update,
+    merge,
+    freeze,
+    configure,
+    score,
+    match,
+    describe_clusters,
+    interval,
+    estimate,
+    compare_labelings,
+    encode,
+    encode_views,
+    try_feature,
+    try_feature,
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
