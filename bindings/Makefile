@@ -14,8 +14,8 @@ stage_core = mkdir -p $(1) && cp -R common/. $(ROOT)/c_src $(ROOT)/include $(1) 
 stage = rm -rf $(OUT)/$(1) && $(call stage_core,$(OUT)/$(1)/src/core) && cp -R $(1)/. $(OUT)/$(1)
 # $(call fill_in,TEMPLATE,FOLDER)
 fill_in = sed "s/@VERSION@/$(VERSION)/; s/@DATE@/$$(date +%F)/" $(1) > $(2)/$(notdir $(1))
-# $(call snippet,LANGUAGE): the code blocks of the docs, so that the tests run what users read.
-snippet = sed -n '/^```$(1)$$/,/^```$$/{/^```/!p;}' $(ROOT)/docs/bindings.md
+# $(call snippet,LANGUAGE[,PAGE]): the code blocks of the docs, so that the tests run what users read.
+snippet = sed -n '/^```$(1)$$/,/^```$$/{/^```/!p;}' $(ROOT)/docs/$(or $(2),bindings).md
 
 .PHONY: test bench
 .DELETE_ON_ERROR:

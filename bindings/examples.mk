@@ -34,6 +34,8 @@ test-headers: $(PC_FILE)
 test-c: $(PC_FILE)
 	$(CC) -std=c99 $(STRICT) -o $(OUT)/c $(EXAMPLES)/c/compare.c $(LINK_INSTALLED)
 	$(call prints,c,$(OUT)/c)
+	$(call snippet,c,c-api) | $(CC) -x c -std=c99 $(STRICT) -o $(OUT)/snippet - $(LINK_INSTALLED)
+	test "$$($(OUT)/snippet | xargs)" = "1 -0.5"
 	$(CC) -static -o $(OUT)/c $(EXAMPLES)/c/compare.c \
 	  $$($(PKG_CONFIG) --static --cflags --libs n4m_metrics)
 	$(call prints,c,$(OUT)/c)

@@ -3,11 +3,13 @@
 The source folder is the repository's root, so a link that works in a checkout works here too.
 """
 
+import inspect
 import re
 import shutil
 from pathlib import Path
 
 from sphinx.application import Sphinx
+from sphinx.util.inspect import stringify_signature
 
 import n4m_metrics
 
@@ -65,6 +67,16 @@ def add_navigation(app: Sphinx, name: str, source: list[str]) -> None:
         source[0] += "\n" + "\n".join(lines) + "\n"
 
 
+def show_constructor(
+    app: Sphinx, what: str, name: str, value: type, options: object, signature: str, result: str
+) -> tuple[str, str] | None:
+    """A mocked base class takes any arguments, which would hide those of `__init__`."""
+    if what != "class" or signature != "(*args, **kwargs)":
+        return None
+    parameters = list(inspect.signature(value.__init__).parameters.values())[1:]
+    return stringify_signature(inspect.Signature(parameters), show_annotation=False), result
+
+
 def write_front_page(app: Sphinx, error: Exception | None) -> None:
     if error is None and app.builder.format == "html":
         shutil.copyfile(app.outdir / f"{root_doc}.html", app.outdir / "index.html")
@@ -72,4 +84,5 @@ def write_front_page(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("source-read", add_navigation)
+    app.connect("autodoc-process-signature", show_constructor)
     app.connect("build-finished", write_front_page)

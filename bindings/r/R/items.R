@@ -22,6 +22,7 @@ item_names <- function(x) {
 }
 
 read_column <- function(x, name) {
+  if (is.null(attributes(x))) return(list(values = x, items = NULL))
   if (is.data.frame(x)) {
     if (length(x) != 1) {
       refuse(
@@ -90,6 +91,7 @@ pair_by_names <- function(columns, missing) {
     )
   }
   Map(function(column, own, name) {
+    if (identical(every, own)) return(column$values)
     positions <- match(every, own)
     if (anyNA(positions) && !name %in% SIDES) {
       refuse("`", name, "` lacks the item '", every[is.na(positions)][1], "'")

@@ -42,22 +42,34 @@ holds_spelling <- function(side, part, marked) {
   length(unmarked) && any(as_number(keys) %in% unmarked)
 }
 
+refuse_on_side <- function(side, role, ...) {
+  refuse(
+    "`", role, "` ", ..., "; pass a list with the label in each side's type, or name a side, as in ",
+    role, " = list(", side$name, " = ...)"
+  )
+}
+
 # A list of vectors, since c() would not keep both integer64 keys and others.
 marked_keys <- function(side, parts, role) {
-  advice <- paste0("give each side its own, as in ", role, " = list(", side$name, " = ...)")
-  parts <- Filter(function(part) side$name %in% part$sides, parts)
-  if (side$kind != "logical" && "logical" %in% lapply(parts, `[[`, "kind")) {
-    refuse("`", role, "` takes labels, and those of `", side$name, "` are not logical; ", advice)
+  marked <- list()
+  unlike <- list()
+  for (part in parts) {
+    if (!any(part$sides == side$name)) next
+    if (part$kind == "logical" && side$kind != "logical") {
+      refuse_on_side(side, role, "takes labels, and those of `", side$name, "` are not logical")
+    }
+    if (!is_like(part, side)) {
+      unlike <- c(unlike, list(part))
+    } else if (side$kind == "text") {
+      marked <- c(marked, list(which(side$levels %in% as.character(part$labels))))
+    } else {
+      marked <- c(marked, list(part$labels))
+    }
   }
-  fits <- vapply(parts, is_like, NA, side)
-  marked <- lapply(parts[fits], function(part) {
-    if (side$kind == "text") which(side$levels %in% as.character(part$labels)) else part$labels
-  })
-  for (part in parts[!fits]) {
+  for (part in unlike) {
     if (holds_spelling(side, part, marked)) {
-      refuse(
-        "`", role, "` is ", part$kind, ", but `", side$name, "` holds it as a ", side$kind,
-        " label; pass both forms in a list, or ", advice
+      refuse_on_side(
+        side, role, "is ", part$kind, ", but `", side$name, "` holds it as a ", side$kind, " label"
       )
     }
   }
@@ -66,7 +78,7 @@ marked_keys <- function(side, parts, role) {
 
 # A label that no side could hold is a mistake, unless it is given in the other form too.
 require_possible <- function(part, parts, sides, role) {
-  if (any(vapply(sides[part$sides], is_like, NA, part))) return()
+  for (side in part$sides) if (is_like(part, sides[[side]])) return()
   others <- Filter(function(other) !is_like(other, part) && part$sides[1] %in% other$sides, parts)
   spelled <- unlist(lapply(others, function(other) as_number(other$labels)))
   if (!all(as_number(part$labels) %in% spelled[!is.na(spelled)])) {

@@ -38,6 +38,13 @@ read_by <- function(by) {
   stats::setNames(lapply(seq_along(by), column), names(by))
 }
 
+# Whole numbers this close together can be their own codes, which takes a third of hashing's time.
+fills_its_range <- function(x) {
+  if (length(x) == 0 || anyNA(x)) return(FALSE)
+  ends <- as.double(c(min(x), max(x)))
+  all(abs(ends) < 2^53) && ends[2] - ends[1] < length(x) && (!is.double(x) || all(x == trunc(x)))
+}
+
 # Integers from 1 that rise with the values. Groups are often dates or doses, which labels may not be.
 group_codes <- function(x) {
   if (is.factor(x) && !anyNA(levels(x))) return(as.integer(x))
@@ -50,6 +57,7 @@ group_codes <- function(x) {
     refuse("`by` must hold numbers, logicals, text, factors or dates")
   }
   x <- as.vector(unclass(x))
+  if (fills_its_range(x)) return(as.integer(x - min(x)) + 1L)
   values <- sort(unique(x))
   if (any(abs(values) >= 2^53 & is.finite(values))) {
     refuse("`by` holds a double of 2^53 or more, which is not exact; pass integer64 or text")

@@ -19,7 +19,8 @@ check_row <- function(row, members) {
 
 # Each is in rising order.
 for (groups in list(
-  c(-5L, 0L, 7L, 1000000L), c(0.1, 0.25, 1, Inf), c("A", "B", "a", "b"),
+  c(-5L, 0L, 7L, 1000000L), c(-5L, 0L, 1L, 7L), c(-2, 0, 1, 9), c(0, 0.5, 1, 2), c(0.1, 0.25, 1, Inf),
+  c("A", "B", "a", "b"),
   factor(c("z", "y", "b", "a"), c("z", "unused", "y", "b", "a")), as.Date("2020-01-01") + 0:3,
   as.POSIXct("2020-01-01", tz = "UTC") + 0:3 / 2,
   bit64::as.integer64(c("-5", "1", "9007199254740992", "9007199254740993"))
