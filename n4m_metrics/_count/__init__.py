@@ -9,7 +9,7 @@ from typing import TypeGuard, TypeVar
 
 from .._read import libraries
 from .._read.dask_columns import is_partitioned
-from .._read.rows import Arguments, Paired, Rows, pair, read_rows
+from .._read.rows import Arguments, Paired, Rows, pair, read_rows, read_two
 from . import cuda, device
 from .blocks import fold_blocks
 from .counts import Counts
@@ -22,6 +22,8 @@ Located = Rows | Paired | Partitions
 
 def locate(arguments: Arguments) -> Located:
     """Read and pair the arguments, but leave those where they are that can be counted there."""
+    if (rows := read_two(arguments)) is not None:
+        return rows
     values = arguments.everything()[0]
     if any(map(is_partitioned, values)):
         if all(is_partitioned(value) or libraries.is_dask_array(value) for value in values):
