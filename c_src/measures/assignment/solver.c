@@ -5,21 +5,22 @@ static void start_greedily(Solver* s) {
     for (int32_t col = 0; col < s->cols; col++) s->column[col] = (ColumnState){0, NOBODY};
     const Cell *cell = s->cells, *end = s->cells + s->cell_count;
     for (int32_t row = 0; row < s->rows && !should_stop_at(s->job, row); row++) {
-        const Cell* first = cell;
+        s->first[row] = cell - s->cells;
+        const Cell* best = cell; /* the first of the heaviest */
         int64_t heaviest = 0;
-        for (; cell < end && cell->at[ROW] == (uint32_t)row; cell++)
+        for (; cell < end && cell->at[ROW] == (uint32_t)row; cell++) {
+            best = cell->count > heaviest ? cell : best;
             heaviest = MAX(heaviest, cell->count);
-        s->first[row] = first - s->cells;
+        }
         s->price[row] = heaviest;
         s->chosen[row] = NULL;
         ASSERT(heaviest <= MAX_ASSIGNED_WEIGHT);
         if (heaviest == 0) continue;
         s->filled_rows++;
-        while (first < cell &&
-               (first->count < heaviest || s->column[first->at[COL]].owner != NOBODY))
-            first++;
-        if (first < cell)
-            choose(s, first);
+        while (best < cell && (best->count < heaviest || s->column[best->at[COL]].owner != NOBODY))
+            best++;
+        if (best < cell)
+            choose(s, best);
         else
             s->active[s->active_count++] = row;
     }
