@@ -34,9 +34,9 @@ def test_the_report_names_sizes_omissions_and_scores():
 
 
 def test_the_report_leaves_out_a_slow_score_by_size(rng):
-    c = nm.compare(*rng.integers(0, 3000, (2, 3_000_000)))
+    c = nm.compare(*rng.integers(0, 20_000, (2, 600_000)))
     assert "ask for ['clustering_accuracy']" in repr(c)
-    assert "ask for" not in repr(nm.compare(*rng.integers(0, 300, (2, 3_000_000))))
+    assert "ask for" not in repr(nm.compare(*rng.integers(0, 2000, (2, 600_000))))
 
 
 @pytest.mark.parametrize("side", ["reference", "predicted"])

@@ -20,8 +20,8 @@ _SCORES = {
     "clustering_accuracy": "accuracy (one-to-one)",
     "purity": "purity (many-to-one)",
 }
-_MAX_MATCHED_CELLS = 2_000_000
-"""Matching more cells than this can take over a second, if the clusterings are unrelated."""
+_MANY_CELLS, _MANY_CLUSTERS = 500_000, 10_000
+"""With more of both, the matching can take over a second: 1.4 s for a chain of 10^6 cells."""
 _SHOWN_LABELS = 5
 
 
@@ -44,7 +44,9 @@ def lines(
         found.append(("items left out", f"{summary['n_dropped']:,}{_causes(roles, 'drop', 0, 1)}"))
     if not summary["n"]:
         return found
-    slow = {"clustering_accuracy"} if summary["cells"] > _MAX_MATCHED_CELLS else set()
+    clusters = min(summary[f"{side}_clusters"] for side in SIDES)
+    is_large = summary["cells"] > _MANY_CELLS and clusters > _MANY_CLUSTERS
+    slow = {"clustering_accuracy"} if is_large else set()
     scores = score([name for name in _SCORES if name not in slow])
     for name, caption in _SCORES.items():
         if name in slow:
