@@ -14,7 +14,7 @@ enum {
     MAX_BUCKET_BITS = 12,
     MIN_TILE = 1 << 15,
     TILE_ROWS_PER_BUCKET = 64,
-    BATCH = 8,
+    BATCH = 4, /* 8 would not fit the registers */
 };
 
 typedef struct {
@@ -60,32 +60,30 @@ static void fill_one_bucket(Job* job, Buckets* buckets) {
 
 /* Under many hypervisors a load waits until every earlier store's address is known. So all the
  * keys of a batch are loaded first, then all their places, and only then are they stored. */
-SPECIALISED void scatter_batch(const Buckets* buckets, int64_t first, int count,
-                               const uint64_t* keys, const int64_t* weights, uint32_t* place,
-                               bool narrow) {
-    int shift = buckets->shift;
-    uint64_t key[BATCH], mask = (UINT64_C(1) << shift) - 1;
-    int64_t at[BATCH];
-    void* out = buckets->keys;
+SPECIALISED void scatter_batch(Buckets tile, int count, const uint64_t* keys, const int64_t* weights,
+                               uint32_t* place, bool narrow) {
+    uint64_t key[BATCH], mask = (UINT64_C(1) << tile.shift) - 1;
+    uint32_t at[BATCH];
     for (int k = 0; k < count; k++) key[k] = keys[k];
-    for (int k = 0; k < count; k++) at[k] = first + place[key[k] >> shift]++;
+    for (int k = 0; k < count; k++) at[k] = place[key[k] >> tile.shift]++;
     for (int k = 0; k < count; k++) {
         if (narrow)
-            ((uint32_t*)out)[at[k]] = (uint32_t)(key[k] & mask);
+            ((uint32_t*)tile.keys)[at[k]] = (uint32_t)(key[k] & mask);
         else
-            ((uint64_t*)out)[at[k]] = key[k] & mask;
-        if (weights) buckets->weights[at[k]] = weights[k];
+            ((uint64_t*)tile.keys)[at[k]] = key[k] & mask;
+        if (weights) tile.weights[at[k]] = weights[k];
     }
 }
 
-SPECIALISED void scatter(Buckets buckets, int64_t first, int count, const uint64_t* keys,
+SPECIALISED void scatter(const Buckets* buckets, int64_t first, int count, const uint64_t* keys,
                          const int64_t* weights, uint32_t* place, bool narrow) {
+    Buckets tile = {.shift = buckets->shift,
+                    .keys = (char*)buckets->keys + first * (narrow ? 4 : 8),
+                    .weights = weights ? buckets->weights + first : NULL};
     int i = 0;
     for (; i + BATCH <= count; i += BATCH)
-        scatter_batch(&buckets, first, BATCH, keys + i, weights ? weights + i : NULL, place,
-                      narrow);
-    scatter_batch(&buckets, first, count - i, keys + i, weights ? weights + i : NULL, place,
-                  narrow);
+        scatter_batch(tile, BATCH, keys + i, weights ? weights + i : NULL, place, narrow);
+    scatter_batch(tile, count - i, keys + i, weights ? weights + i : NULL, place, narrow);
 }
 
 /* Meanwhile it fetches the rows to come, and the memory that these keys will be moved to. */
@@ -95,10 +93,10 @@ static void count_by_bucket(const Buckets* buckets, const uint64_t* keys, int co
     size_t key_size = has_narrow_keys(buckets) ? 4 : 8;
     const char* target = (const char*)buckets->keys + (size_t)start * key_size;
     int shift = buckets->shift, i = 0;
-    for (; i + BATCH <= count; i += BATCH) {
+    for (; i + 8 <= count; i += 8) {
         prefetch_ahead(&rows, start + i);
         PREFETCH(target + (size_t)i * key_size);
-        for (int k = 0; k < BATCH; k++) sizes[keys[i + k] >> shift]++;
+        for (int k = 0; k < 8; k++) sizes[keys[i + k] >> shift]++;
     }
     for (; i < count; i++) sizes[keys[i] >> shift]++;
 }
@@ -132,11 +130,11 @@ static void fill_tile(Job* job, void* shared, int worker, int64_t tile) {
         place[bucket] = bounds[bucket];
     }
     if (weights)
-        scatter(*buckets, first, kept, keys, weights, place, has_narrow_keys(buckets));
+        scatter(buckets, first, kept, keys, weights, place, has_narrow_keys(buckets));
     else if (has_narrow_keys(buckets))
-        scatter(*buckets, first, kept, keys, NULL, place, true);
+        scatter(buckets, first, kept, keys, NULL, place, true);
     else
-        scatter(*buckets, first, kept, keys, NULL, place, false);
+        scatter(buckets, first, kept, keys, NULL, place, false);
 }
 
 /* Sums do not depend on the order of the keys. So there the side with more labels goes on top,

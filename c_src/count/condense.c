@@ -12,6 +12,7 @@ enum {
     ROWS_PER_WORKER = 1 << 17,
     FIRST_BITS = 12,
     MAX_BITS = 17,
+    ROWS_PER_SPILLED_PAIR = 256,
     PREFETCH_AHEAD = 32,
 };
 
@@ -58,9 +59,10 @@ static void make_room(Job* job, Condenser* condenser, Cache* cache) {
     if (cache->slots && cache->used <= limit) return;
     if (cache->bits == MAX_BITS && cache->used > cache->rows_read / 2)
         atomic_store(&condenser->gave_up, true);
+    bool is_large_enough = cache->slots && cache->rows_read > ROWS_PER_SPILLED_PAIR * cache->used;
     spill(job, cache, cache);
     cache->rows_read = 0;
-    if (cache->bits == MAX_BITS) return;
+    if (is_large_enough || cache->bits == MAX_BITS) return;
     nm_free(cache->slots);
     cache->bits = cache->bits ? MIN(cache->bits + 2, MAX_BITS) : FIRST_BITS;
     cache->slots = nm_allocate_zeroed(job, (int64_t)1 << cache->bits, sizeof(Triple));
@@ -87,27 +89,24 @@ static Triple* find_slot(Cache* cache, uint32_t at, Triple pair) {
     return slot;
 }
 
-/* Meanwhile it fetches the rows to come, a cache line for each of the first pairs. */
-SPECIALISED void insert(Cache* cache, const Batch* batch, int count, bool has_counts, Rows rows,
-                        int64_t start) {
+/* Meanwhile it fetches the rows to come, at the pace at which pairs use them up. */
+SPECIALISED void insert(Cache* cache, const Batch* batch, int count, bool has_counts, bool are_runs,
+                        Rows rows, int64_t start) {
     Triple* slots = cache->slots;
-    int64_t rows_per_line = MAX(CACHE_LINE / MAX(rows.side[ROW].step, rows.side[COL].step), 1),
-            row = 0;
-    for (int i = 0; i < MIN(count, PREFETCH_AHEAD); i++) PREFETCH(&slots[batch->home[i]]);
+    int64_t widest = MAX(rows.side[ROW].step, rows.side[COL].step);
+    int64_t rows_per_run = MAX(CACHE_LINE / 2 / widest, 8), row = 0;
     for (int i = 0; i < count; i++) {
-        if (row < BLOCK) {
+        if (are_runs ? row < BLOCK : i % 8 == 0) {
             prefetch_ahead(&rows, start + row);
-            row += rows_per_line;
+            row += are_runs ? rows_per_run : 8;
         }
         PREFETCH(&slots[batch->home[i + PREFETCH_AHEAD]]);
-        Triple pair = {{batch->label[ROW][i], batch->label[COL][i]},
-                       has_counts ? batch->counts[i] : 1};
+        Triple pair = {{batch->label[ROW][i], batch->label[COL][i]}, has_counts ? batch->counts[i] : 1};
         Triple* slot = &slots[batch->home[i]];
-        if (RARELY(!holds(slot, pair) || slot->count == 0))
-            slot = find_slot(cache, batch->home[i], pair);
+        if (RARELY(!holds(slot, pair) || slot->count == 0)) slot = find_slot(cache, batch->home[i], pair);
         slot->count += pair.count;
     }
-    for (; row < BLOCK; row += rows_per_line) prefetch_ahead(&rows, start + row);
+    for (; row < BLOCK; row += rows_per_run) prefetch_ahead(&rows, start + row);
 }
 
 static void condense_slice(Job* job, void* shared, int worker, int64_t task) {
@@ -134,10 +133,12 @@ static void condense_slice(Job* job, void* shared, int worker, int64_t task) {
         if (job->status) break;
         kernels->hash_pairs(batch.label[ROW], batch.label[COL], count, condenser->seed, cache.bits,
                             batch.home);
-        if (condenser->has_runs || rows->counts.data)
-            insert(&cache, &batch, count, true, *rows, start);
+        if (condenser->has_runs)
+            insert(&cache, &batch, count, true, true, *rows, start);
+        else if (rows->counts.data)
+            insert(&cache, &batch, count, true, false, *rows, start);
         else
-            insert(&cache, &batch, count, false, *rows, start);
+            insert(&cache, &batch, count, false, false, *rows, start);
     }
     condenser->caches[worker] = cache;
 }

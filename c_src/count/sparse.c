@@ -22,6 +22,7 @@ enum {
     CACHED_SLOT_BITS = 14,
     MAX_PLAIN_MARGIN = 1 << 16,
     MARGIN_BYTES_PER_ROW = 16,
+    PREFETCHED_TILES = 4,
     PREFETCHED_KEYS = 256,
     LONG_SEGMENT = 1 << 13,
     STACK_BYTES = 1 << 13,
@@ -92,8 +93,8 @@ SPECIALISED void choose_holders(Job* job, const Buckets* buckets, Bucket bucket,
     const void* keys = buckets->keys;
     int64_t key_size = narrow ? 4 : 8;
     for (int64_t tile = 0; tile < buckets->tiles; tile++) {
-        if (tile + 2 < buckets->tiles) {
-            Segment ahead = segment_of(buckets, tile + 2, bucket.number);
+        if (tile + PREFETCHED_TILES < buckets->tiles) {
+            Segment ahead = segment_of(buckets, tile + PREFETCHED_TILES, bucket.number);
             int64_t end = MIN(ahead.end, ahead.start + PREFETCHED_KEYS) * key_size;
             for (int64_t at = ahead.start * key_size; at < end; at += CACHE_LINE)
                 PREFETCH((const char*)keys + at);
@@ -107,24 +108,30 @@ SPECIALISED void choose_holders(Job* job, const Buckets* buckets, Bucket bucket,
     }
 }
 
-/* Returns how many keys are left over. */
+/* Returns how many keys are left over. The loop over all keys does least if it counts each in its
+ * slot, and only notes those that must be taken out again. */
 SPECIALISED int64_t fill_slots(Job* job, const Buckets* buckets, Bucket bucket,
                                const int64_t* weights, bool narrow) {
     choose_holders(job, buckets, bucket, narrow);
     const void* keys = buckets->keys;
-    Entry* leftover = bucket.leftovers;
+    int64_t* misplaced = (int64_t*)(bucket.leftovers + bucket.size);
+    int64_t left = 0;
     for (int64_t tile = 0; tile < buckets->tiles && !job->status; tile++) {
         Segment segment = segment_of(buckets, tile, bucket.number);
         if (segment.end - segment.start > LONG_SEGMENT && nm_should_stop(job)) break;
         for (int64_t i = segment.start; i < segment.end; i++) {
             uint64_t key = key_at(keys, i, narrow), slot = key >> bucket.slot_shift;
-            int64_t is_held = bucket.holders[slot] == (uint32_t)key;
-            bucket.counts[slot] += weights ? weights[i] & -is_held : is_held;
-            *leftover = (Entry){key, weights ? weights[i] : 1};
-            leftover += 1 - is_held;
+            bucket.counts[slot] += weights ? weights[i] : 1;
+            misplaced[left] = i;
+            left += bucket.holders[slot] != (uint32_t)key;
         }
     }
-    return leftover - bucket.leftovers;
+    for (int64_t k = 0; k < left; k++) {
+        Entry leftover = {key_at(keys, misplaced[k], narrow), weights ? weights[misplaced[k]] : 1};
+        bucket.counts[leftover.key >> bucket.slot_shift] -= leftover.value;
+        bucket.leftovers[k] = leftover;
+    }
+    return left;
 }
 
 /* Lists the slots from `start` to `end` that hold an item, and may write one entry more. */
