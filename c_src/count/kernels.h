@@ -81,12 +81,11 @@ typedef struct {
     void (*add_u32)(const uint32_t* counts, int count, uint32_t* sums);
     /* Adds the counts to the sizes of their columns, and of their rows from the stripe's first on.
      */
-    void (*add_margins_u32)(const uint32_t* counts, Stripe stripe, uint32_t* rows, uint32_t* cols);
-    void (*add_margins_i64)(const int64_t* counts, Stripe stripe, int64_t* rows, int64_t* cols);
+    void (*add_margins)(const uint32_t* counts, Stripe stripe, uint32_t* rows, uint32_t* cols);
     /* The sum of size (size - 1), for sizes that total under 2^32. */
     uint64_t (*ordered_pairs)(const uint32_t* sizes, int count);
-    /* Sets bit i where count i, of 4 or 8 bytes, is not 0. */
-    void (*mark_filled)(const void* counts, size_t size, int count, uint64_t* marks);
+    /* Bit i tells whether count i, of 4 or 8 bytes, is not 0. Returns how many are not. */
+    int (*mark_filled)(const void* counts, size_t size, int count, uint64_t* marks);
 } Kernels;
 
 const Kernels* nm_kernels(Isa isa);

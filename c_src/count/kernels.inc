@@ -143,24 +143,19 @@ TARGET static void NAME(add_u32)(const uint32_t* restrict counts, int count,
     for (int i = 0; i < count; i++) sums[i] += counts[i];
 }
 
-#define MARGINS_KERNEL(name, Type)                                                                 \
-    TARGET static void NAME(add_margins_##name)(const Type* restrict counts, Stripe stripe,        \
-                                                Type* restrict rows, Type* restrict cols) {        \
-        for (int64_t left = stripe.count, column = stripe.column; left > 0; column = 0) {          \
-            int64_t length = MIN(left, stripe.width - column);                                     \
-            Type total = 0;                                                                        \
-            for (int64_t i = 0; i < length; i++) {                                                 \
-                total += counts[i];                                                                \
-                cols[column + i] += counts[i];                                                     \
-            }                                                                                      \
-            *rows++ += total;                                                                      \
-            counts += length;                                                                      \
-            left -= length;                                                                        \
-        }                                                                                          \
+TARGET static void NAME(add_margins)(const uint32_t* restrict counts, Stripe stripe, uint32_t* restrict rows, uint32_t* restrict cols) {
+    for (int64_t left = stripe.count, column = stripe.column; left > 0; column = 0) {
+        int64_t length = MIN(left, stripe.width - column);
+        uint32_t total = 0;
+        for (int64_t i = 0; i < length; i++) {
+            total += counts[i];
+            cols[column + i] += counts[i];
+        }
+        *rows++ += total;
+        counts += length;
+        left -= length;
     }
-
-MARGINS_KERNEL(u32, uint32_t)
-MARGINS_KERNEL(i64, int64_t)
+}
 
 TARGET static uint64_t NAME(ordered_pairs)(const uint32_t* sizes, int count) {
     uint64_t pairs = 0;
@@ -168,16 +163,19 @@ TARGET static uint64_t NAME(ordered_pairs)(const uint32_t* sizes, int count) {
     return pairs;
 }
 
-TARGET static void NAME(mark_filled)(const void* counts, size_t size, int count, uint64_t* marks) {
+TARGET static int NAME(mark_filled)(const void* counts, size_t size, int count, uint64_t* marks) {
     static const int64_t zeros[64] = {0};
-    const char* next = counts;
-    int i = 0;
-    for (; i + 64 <= count; i += 64, next += 64 * size)
-        marks[i / 64] |= size == 4 ? DIFFERENCES(next, zeros, 4) : DIFFERENCES(next, zeros, 8);
-    uint64_t rest = 0;
-    for (int bit = 0; bit < count - i; bit++, next += size)
-        rest |= (uint64_t)(read_item(next, size) != 0) << bit;
-    if (rest) marks[i / 64] |= rest;
+    int filled = 0;
+    for (size_t at = 0; count > 0; count -= 64, at += 64 * size) {
+        const char* next = (const char*)counts + at;
+        uint64_t bits = 0;
+        if (count >= 64) bits = size == 4 ? DIFFERENCES(next, zeros, 4) : DIFFERENCES(next, zeros, 8);
+        for (int i = 0; count < 64 && i < count; i++)
+            bits |= (uint64_t)(read_item(next + (size_t)i * size, size) != 0) << i;
+        *marks++ = bits;
+        filled += count_bits(bits);
+    }
+    return filled;
 }
 
 #if BY_HAND
@@ -221,8 +219,7 @@ static const Kernels NAME(kernels) = {
 #endif
     .add_u8 = NAME(add_u8),
     .add_u32 = NAME(add_u32),
-    .add_margins_u32 = NAME(add_margins_u32),
-    .add_margins_i64 = NAME(add_margins_i64),
+    .add_margins = NAME(add_margins),
     .ordered_pairs = NAME(ordered_pairs),
     .mark_filled = NAME(mark_filled),
 };

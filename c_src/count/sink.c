@@ -21,7 +21,7 @@ static void take_census(Job* job, const Sink* sink, Census* census, const uint32
     census->ordered_pairs += nm_kernels(job->settings.isa)->ordered_pairs(sizes, count);
     if (!sink->sums->wants_tallies) return;
     Tallier own = census->tallier; /* a copy, which stores to the counters cannot alias */
-    uint64_t filled[STRIPE / 64] = {0};
+    uint64_t filled[STRIPE / 64];
     nm_kernels(job->settings.isa)->mark_filled(sizes, sizeof *sizes, count, filled);
     for (int first = 0, taken = 0; first < count; first += 64)
         for (uint64_t bits = filled[first / 64]; bits; bits &= bits - 1)
@@ -56,7 +56,7 @@ void nm_sink_stripe(Job* job, Sink* sink, int worker, uint32_t* counts, Stripe s
     uint32_t* rows = sink->margins[ROW].of_worker[worker].counts;
     uint32_t* cols = sink->margins[COL].of_worker[worker].counts;
     empty_in_stripe(sink, counts, stripe, row, ROLE_DROPPED);
-    nm_kernels(job->settings.isa)->add_margins_u32(counts, stripe, rows + row, cols);
+    nm_kernels(job->settings.isa)->add_margins(counts, stripe, rows + row, cols);
     empty_in_stripe(sink, counts, stripe, row, ROLE_NOISE);
     take_census(job, sink, &sink->cells[worker], counts, stripe.count);
 }

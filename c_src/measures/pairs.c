@@ -34,7 +34,8 @@ typedef struct {
 } PairCount;
 
 static Pairs pairs_in_slice(const Table* table, int64_t start) {
-    Pairs found = {.together = pairs_within(cell_sizes(table), start, table->n)};
+    Pairs found = {.together = wide(start == 0 ? table->pairs_in_cells : 0)};
+    if (!table->pairs_in_cells) found.together = pairs_within(cell_sizes(table), start, table->n);
     for (int side = ROW; side <= COL; side++)
         found.side[side] = pairs_within(cluster_sizes(&table->axis[side]), start, table->n);
     return found;
@@ -47,7 +48,8 @@ static void count_pairs(Job* job, void* shared, int worker, int64_t task) {
 }
 
 static Pairs pairs_in_table(Job* job, const Table* table) {
-    int64_t longest = MAX(table->cell_count, MAX(table->axis[ROW].length, table->axis[COL].length));
+    int64_t longest = MAX(table->axis[ROW].length, table->axis[COL].length);
+    if (!table->pairs_in_cells) longest = MAX(longest, table->cell_count);
     if (longest <= SLICE) return pairs_in_slice(table, 0);
     PairCount count = {.table = table};
     int workers = nm_workers(job, longest, SIZES_PER_WORKER);
