@@ -1,5 +1,5 @@
-/* The steps that compilers vectorise poorly, by hand: narrowing 64-bit labels, and turning
- * comparisons into bits. kernels.c has the portable form of each. */
+/* The steps that compilers vectorise poorly, by hand: narrowing 64-bit labels, turning comparisons
+ * into bits, and widening products. Only count_by_hand has no portable form beside it. */
 #ifndef NM_AVX2_H
 #define NM_AVX2_H
 
@@ -144,6 +144,19 @@ AVX2 int count_by_hand(const DirectCount* direct, int count, size_t row_size, si
     }
     for (int i = 0; checked && i < GROUP; i += 8) increment_eight(own.copies, checked + i);
     return done;
+}
+
+AVX2 uint64_t ordered_pairs_by_hand(const uint32_t* sizes, int count) {
+    __m256i pairs = _mm256_setzero_si256();
+    for (int i = 0; i < count; i += 8) {
+        __m256i size = load_vector(sizes + i, 0), less = _mm256_sub_epi32(size, _mm256_set1_epi32(1));
+        __m256i even = _mm256_mul_epu32(size, less);
+        __m256i odd = _mm256_mul_epu32(_mm256_srli_epi64(size, 32), _mm256_srli_epi64(less, 32));
+        pairs = _mm256_add_epi64(pairs, _mm256_add_epi64(even, odd));
+    }
+    uint64_t lanes[4];
+    _mm256_storeu_si256((__m256i*)lanes, pairs);
+    return lanes[0] + lanes[1] + lanes[2] + lanes[3];
 }
 
 #endif

@@ -8,14 +8,21 @@
 #include "count/hash.h"
 #include "support/parallel.h"
 
+/* The figures are from a Zen 3. */
 enum {
+    /* One bucket is 1.4 times as quick at 2^16 rows, and 1.3 times as slow at 2^19. */
     ONE_BUCKET_ROWS = 1 << 18,
+    /* About 2^14 rows a bucket; half or twice as many were up to 13% slower. */
     BUCKET_ROW_BITS = 14,
-    MAX_BUCKET_BITS = 12,
+    MAX_BUCKET_BITS = 12, /* a cache line for each must fit the second cache */
+    /* So must a tile's keys, unless its segments would be too short to read at speed. */
     MIN_TILE = 1 << 15,
     TILE_ROWS_PER_BUCKET = 64,
     BATCH = 4, /* 8 would not fit the registers */
 };
+
+/* Of the survey's concentration: about that of a cluster with a tenth of the items. */
+static const double GIANT = 0.01;
 
 typedef struct {
     Buckets* buckets;
@@ -154,7 +161,7 @@ static Buckets lay_out(Pass* pass) {
     /* Up to four times the buckets are worth keys of half the size. */
     if (bucket_bits && key_bits - 32 <= MIN(bucket_bits + 2, MAX_BUCKET_BITS))
         bucket_bits = MAX(bucket_bits, key_bits - 32);
-    if (bucket_bits && key_bits && pass->sums && pass->survey->has_giant[high]) {
+    if (bucket_bits && key_bits && pass->sums && pass->survey->concentration[high] > GIANT) {
         buckets.scramble = GOLDEN >> (64 - key_bits) | 1;
         buckets.last_key = buckets.key_mask;
     }

@@ -9,19 +9,6 @@
 /* A worker's share of a scan takes about as long as its thread does to start and end, 0.1 ms. */
 enum { SCAN_SLICE = 1 << 17, SCAN_PER_WORKER = 1 << 19 };
 
-/* Room for a block that cannot be used where it lies. */
-typedef struct {
-    union {
-        uint8_t u8[BLOCK];
-        uint16_t u16[BLOCK];
-        uint32_t u32[BLOCK];
-        uint64_t u64[BLOCK];
-        float f32[BLOCK];
-        double f64[BLOCK];
-    } packed;
-    int64_t converted[BLOCK];
-} Stage;
-
 /* The kernels for what `stage` returns. */
 static const IntegerKernels* kernels_for(Isa isa, n4m_dtype_t dtype) {
     const IntegerKernels* integers = nm_kernels(isa)->integers;
@@ -82,24 +69,11 @@ void nm_gather_labels(Job* job, const Column* column, const int64_t* positions, 
     kernels_for(job->settings.isa, column->dtype)->widen(labels, count, out);
 }
 
-int nm_read_runs(Job* job, const Rows* rows, int64_t start, int count, int64_t labels[2][BLOCK],
-                 int64_t* lengths) {
-    Stage room[2];
-    const void* block[2];
-    const IntegerKernels* kernels[2];
-    uint64_t marks[MARK_WORDS] = {0};
-    for (int side = 0; side < 2; side++) {
-        kernels[side] = kernels_for(job->settings.isa, rows->side[side].dtype);
-        block[side] = stage(job, &rows->side[side], start, NULL, count, &room[side]);
-        kernels[side]->mark(block[side], count, marks);
-    }
-    marks[(count - 1) / 64] |= UINT64_C(1) << (count - 1) % 64;
-    uint16_t ends[POSITION_ROOM];
-    int runs = nm_kernels(job->settings.isa)->list_marks(marks, ends);
-    for (int side = 0; side < 2; side++) kernels[side]->pick(block[side], ends, runs, labels[side]);
-    lengths[0] = ends[0] + 1;
-    for (int i = 1; i < runs; i++) lengths[i] = ends[i] - ends[i - 1];
-    return runs;
+Column nm_stage_labels(Job* job, const Column* column, int64_t start, int count, Stage* room) {
+    if (!is_float(column) && column->dtype != N4M_DTYPE_BOOL)
+        return column_of(stage(job, column, start, NULL, count, room), column->dtype, column->name);
+    nm_read_labels(job, column, start, count, room->converted);
+    return column_of(room->converted, N4M_DTYPE_I64, column->name);
 }
 
 bool nm_fold_labels(Job* job, const Column* column, int64_t start, int count, Window window,

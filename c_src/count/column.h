@@ -63,6 +63,22 @@ void nm_read_labels(Job* job, const Column* column, int64_t start, int count, in
 void nm_gather_labels(Job* job, const Column* column, const int64_t* positions, int count,
                       int64_t* out);
 
+/* Room for a block that cannot be used where it lies. */
+typedef struct {
+    union {
+        uint8_t u8[BLOCK];
+        uint16_t u16[BLOCK];
+        uint32_t u32[BLOCK];
+        uint64_t u64[BLOCK];
+        float f32[BLOCK];
+        double f64[BLOCK];
+    } packed;
+    int64_t converted[BLOCK];
+} Stage;
+
+/* The labels as packed integers, where they lie if they can be. Floats and booleans become int64_t. */
+Column nm_stage_labels(Job* job, const Column* column, int64_t start, int count, Stage* room);
+
 /* Reads one pair of each run of equal rows, with the run's length. Returns how many runs. */
 int nm_read_runs(Job* job, const Rows* rows, int64_t start, int count, int64_t labels[2][BLOCK],
                  int64_t* lengths);

@@ -24,19 +24,6 @@ SPECIALISED uint64_t convert_small(double value, int64_t* out) {
     return too_large | bits_of(shifted - rounder - value) << 1;
 }
 
-SPECIALISED uint64_t read_item(const char* item, size_t size) {
-    uint8_t u8;
-    uint16_t u16;
-    uint32_t u32;
-    uint64_t u64;
-    switch (size) {
-    case 1: return memcpy(&u8, item, 1), u8;
-    case 2: return memcpy(&u16, item, 2), u16;
-    case 4: return memcpy(&u32, item, 4), u32;
-    default: return memcpy(&u64, item, 8), u64;
-    }
-}
-
 /* Bit i is set where item i of `a` and of `b` differ, for 64 items of `size` bytes. */
 SPECIALISED uint64_t differences(const void* a, const void* b, size_t size) {
     uint8_t flags[64];

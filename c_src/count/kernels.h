@@ -2,6 +2,8 @@
 #ifndef NM_KERNELS_H
 #define NM_KERNELS_H
 
+#include <string.h>
+
 #include "support/job.h"
 
 /* Rows are read this many at a time, so that all that is made from them stays in the first cache.
@@ -24,9 +26,22 @@ static inline int64_t window_highest(Window window) {
 
 static inline int64_t window_length(Window window) { return (int64_t)window.last + 1; }
 
-/* A bit for each item of a block, and the positions of those that are set. Listing them writes a
- * few positions too many. */
-enum { MARK_WORDS = BLOCK / 64, MARKS_AT_ONCE = 8, POSITION_ROOM = BLOCK + MARKS_AT_ONCE };
+/* An unsigned integer of 1, 2, 4 or 8 bytes. */
+SPECIALISED uint64_t read_item(const void* item, size_t size) {
+    union {
+        uint8_t u8;
+        uint16_t u16;
+        uint32_t u32;
+        uint64_t u64;
+    } value;
+    if (size == 1) return *(uint8_t*)memcpy(&value.u8, item, 1);
+    if (size == 2) return *(uint16_t*)memcpy(&value.u16, item, 2);
+    if (size == 4) return *(uint32_t*)memcpy(&value.u32, item, 4);
+    return *(uint64_t*)memcpy(&value.u64, item, 8);
+}
+
+/* A bit for each item of a block. */
+enum { MARK_WORDS = BLOCK / 64 };
 
 typedef struct {
     /* out = out * multiplier + (label - base); false if a label lies outside the window, which must
@@ -34,11 +49,8 @@ typedef struct {
      * labels that change meanwhile cannot cause a wild write. A multiplier of 0 only writes. */
     bool (*fold)(const void* labels, int count, Window window, uint32_t multiplier, uint32_t* out);
     void (*widen)(const void* labels, int count, int64_t* out);
-    void (*pick)(const void* labels, const uint16_t* positions, int count, int64_t* out);
     /* Lowers range[0] and raises range[1] to take in the labels. */
     void (*stretch)(const void* labels, int count, int64_t range[2]);
-    /* Sets bit i where label i differs from the next in the block. */
-    void (*mark)(const void* labels, int count, uint64_t marks[MARK_WORDS]);
     int64_t lowest, highest;
 } IntegerKernels;
 
@@ -68,8 +80,9 @@ typedef struct {
     bool (*from_f32)(const void* values, int count, int64_t* out);
     /* Turns each a into b and each b into a. */
     void (*swap)(int64_t* labels, int count, int64_t a, int64_t b);
-    /* Returns how many marks are set. */
-    int (*list_marks)(const uint64_t marks[MARK_WORDS], uint16_t positions[POSITION_ROOM]);
+    /* Sets bit i where label i, of `size` bytes, differs from the next in the block. Returns how many
+     * bits are then set. */
+    int (*mark_changes)(const void* labels, size_t size, int count, uint64_t marks[MARK_WORDS]);
     void (*hash_pairs)(const int64_t* a, const int64_t* b, int count, uint64_t seed, int bits,
                        uint32_t* out);
 

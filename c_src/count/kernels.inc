@@ -1,21 +1,6 @@
 /* Included once per instruction set, with NAME(x), TARGET and DIFFERENCES defined, and BY_HAND
  * where avx2.h applies. The compiler vectorises the rest. */
 
-/* Words of marks come from 65 labels, so the last word is made from the block's last 65. */
-TARGET SPECIALISED void NAME(mark)(const char* labels, int count, size_t size, uint64_t* marks) {
-    int start = 0;
-    for (; start + 64 < count; start += 64, labels += 64 * size)
-        marks[start / 64] |= DIFFERENCES(labels, labels + size, size);
-    int rest = count - 1 - start;
-    if (start > 0 && rest > 0) {
-        labels -= (size_t)(64 - rest) * size;
-        marks[start / 64] |= DIFFERENCES(labels, labels + size, size) >> (64 - rest);
-    } else {
-        for (int i = 0; i < rest; i++, labels += size)
-            marks[0] |= (uint64_t)(read_item(labels, size) != read_item(labels + size, size)) << i;
-    }
-}
-
 #define INTEGER_KERNELS(name, Type, Unsigned, Signed, READ)                                        \
     TARGET static bool NAME(fold_##name)(const void* data, int count, Window window,               \
                                          uint32_t multiplier, uint32_t* restrict out) {            \
@@ -30,17 +15,9 @@ TARGET SPECIALISED void NAME(mark)(const char* labels, int count, size_t size, u
         }                                                                                          \
         return (uint32_t)bits == bits && highest <= last;                                          \
     }                                                                                              \
-    TARGET static void NAME(mark_##name)(const void* data, int count, uint64_t* marks) {           \
-        NAME(mark)(data, count, sizeof(Type), marks);                                              \
-    }                                                                                              \
     TARGET static void NAME(widen_##name)(const void* data, int count, int64_t* restrict out) {    \
         const Type* restrict labels = data;                                                        \
         for (int i = 0; i < count; i++) out[i] = (int64_t)READ(labels[i]);                         \
-    }                                                                                              \
-    TARGET static void NAME(pick_##name)(const void* data, const uint16_t* positions, int count,   \
-                                         int64_t* out) {                                           \
-        const Type* labels = data;                                                                 \
-        for (int i = 0; i < count; i++) out[i] = (int64_t)READ(labels[positions[i]]);              \
     }                                                                                              \
     TARGET static void NAME(stretch_##name)(const void* data, int count, int64_t range[2]) {       \
         const Type* labels = data;                                                                 \
@@ -113,19 +90,31 @@ TARGET static void NAME(swap)(int64_t* labels, int count, int64_t a, int64_t b) 
         labels[i] ^= (a ^ b) & -(int64_t)((labels[i] == a) | (labels[i] == b));
 }
 
-/* Taking several marks at once, set or not, leaves few branches to mispredict. */
-TARGET static int NAME(list_marks)(const uint64_t* marks, uint16_t* positions) {
-    int count = 0;
-    for (int word = 0; word < MARK_WORDS; word++) {
-        uint64_t bits = marks[word];
-        uint16_t* out = positions + count;
-        count += count_bits(bits);
-        for (; bits; out += MARKS_AT_ONCE)
-            for (int k = 0; k < MARKS_AT_ONCE; k++, bits &= bits - 1) {
-                out[k] = (uint16_t)(word * 64 + lowest_bit(bits | UINT64_C(1) << 63));
-            }
+/* Words of marks come from 65 labels, so the last word is made from the block's last 65. */
+TARGET SPECIALISED void NAME(mark)(const char* labels, int count, size_t size, uint64_t* marks) {
+    int start = 0;
+    for (; start + 64 < count; start += 64, labels += 64 * size)
+        marks[start / 64] |= DIFFERENCES(labels, labels + size, size);
+    int rest = count - 1 - start;
+    if (start > 0 && rest > 0) {
+        labels -= (size_t)(64 - rest) * size;
+        marks[start / 64] |= DIFFERENCES(labels, labels + size, size) >> (64 - rest);
+    } else {
+        for (int i = 0; i < rest; i++, labels += size)
+            marks[0] |= (uint64_t)(read_item(labels, size) != read_item(labels + size, size)) << i;
     }
-    return count;
+}
+
+TARGET static int NAME(mark_changes)(const void* labels, size_t size, int count, uint64_t* marks) {
+    switch (size) {
+    case 1: NAME(mark)(labels, count, 1, marks); break;
+    case 2: NAME(mark)(labels, count, 2, marks); break;
+    case 4: NAME(mark)(labels, count, 4, marks); break;
+    default: NAME(mark)(labels, count, 8, marks);
+    }
+    int set = 0;
+    for (int word = 0; word < MARK_WORDS; word++) set += count_bits(marks[word]);
+    return set;
 }
 
 TARGET static void NAME(hash_pairs)(const int64_t* restrict a, const int64_t* restrict b, int count,
@@ -159,7 +148,12 @@ TARGET static void NAME(add_margins)(const uint32_t* restrict counts, Stripe str
 
 TARGET static uint64_t NAME(ordered_pairs)(const uint32_t* sizes, int count) {
     uint64_t pairs = 0;
-    for (int i = 0; i < count; i++) pairs += (uint64_t)sizes[i] * (uint32_t)(sizes[i] - 1);
+    int done = 0;
+#if BY_HAND
+    done = count - count % 8;
+    pairs = ordered_pairs_by_hand(sizes, done);
+#endif
+    for (int i = done; i < count; i++) pairs += (uint64_t)sizes[i] * (uint32_t)(sizes[i] - 1);
     return pairs;
 }
 
@@ -188,14 +182,7 @@ TARGET static int NAME(count_directly)(const DirectCount* direct, int count) {
 }
 #endif
 
-#define INTEGER_ENTRY(name, scanning, lowest, highest)                                             \
-    {NAME(fold_##scanning),                                                                        \
-     NAME(widen_##name),                                                                           \
-     NAME(pick_##name),                                                                            \
-     NAME(stretch_##scanning),                                                                     \
-     NAME(mark_##name),                                                                            \
-     lowest,                                                                                       \
-     highest}
+#define INTEGER_ENTRY(name, scanning, lowest, highest) {NAME(fold_##scanning), NAME(widen_##name), NAME(stretch_##scanning), lowest, highest}
 
 static const Kernels NAME(kernels) = {
     .integers =
@@ -212,7 +199,7 @@ static const Kernels NAME(kernels) = {
     .from_f64 = NAME(from_f64),
     .from_f32 = NAME(from_f32),
     .swap = NAME(swap),
-    .list_marks = NAME(list_marks),
+    .mark_changes = NAME(mark_changes),
     .hash_pairs = NAME(hash_pairs),
 #if BY_HAND
     .count_directly = NAME(count_directly),

@@ -8,7 +8,10 @@
 #include "support/assert.h"
 #include "support/parallel.h"
 
-enum { ENTRIES_PER_WORKER = 1 << 18, PREFETCH_AHEAD = 16 };
+enum {
+    ENTRIES_PER_WORKER = 1 << 18, /* about 0.1 ms of work: what a thread takes to start and end */
+    PREFETCH_AHEAD = 16,
+};
 
 static void open_census(Job* job, const Sink* sink, Census* census, int64_t most_sizes) {
     census->ordered_pairs = 0;

@@ -4,6 +4,7 @@
 #include "count/survey.h"
 
 #include "count/hash.h"
+#include "count/runs.h"
 #include "support/assert.h"
 #include "support/memory.h"
 #include "support/sort.h"
@@ -12,15 +13,14 @@
 enum {
     /* Up to here the labels stay in the cache, and a scan for their range costs 0.1 ns each. */
     SCANNED_ROWS = 1 << 15,
-    /* A sampled row costs as much as counting 10 to 50, so these keep the sample to a few percent
-     * of the time. */
+    /* These keep the survey to 1 to 3% of the time. */
     ROWS_PER_DRAW = 512,
     FEWEST_DRAWS = 64,
     USUAL_DRAWS = 256,
     MOST_DRAWS = 4096,
     DRAWS_TO_GUESS_CELLS = 512,
     RUN_PROBES = 16,
-    PROBE_LENGTH = 64,
+    PROBE_LENGTH = 65, /* one word of marks */
     /* A window ends this many gaps between sampled labels past the last of them. If the labels are
      * spread evenly, the chance that one lies further out is e^-8. */
     MARGIN_GAPS = 8,
@@ -28,8 +28,6 @@ enum {
     /* A label is far out if its gap is this many times the span of the rest, and not just near. */
     FAR = 4,
     NEAR = 128,
-    /* A giant is seen where one pair of sampled labels in this many is equal. */
-    GIANT_PAIRS = 100,
 };
 
 typedef struct {
@@ -116,10 +114,10 @@ static Guess guess_span(Job* job, const Column* column, const int64_t* labels, i
     return guess;
 }
 
-static bool has_giant(const int64_t* labels, int64_t count) {
+static double concentration_of(const int64_t* labels, int64_t count) {
     int64_t equal = 0, half = count / 2;
     for (int64_t i = 0; i < half; i++) equal += labels[i] == labels[i + half];
-    return equal * GIANT_PAIRS > half;
+    return (double)equal / (double)half;
 }
 
 /* Chao's estimate (1984), from the pairs seen once and twice. It is far too low for a long tail,
@@ -142,15 +140,14 @@ static int64_t guess_cells(Job* job, Scratch* scratch, Sample sample, int64_t n)
 static double guess_change_rate(Job* job, const Rows* rows) {
     if (rows->counts.data || rows->n < (int64_t)4 * RUN_PROBES * PROBE_LENGTH) return 1;
     int64_t stretch = (rows->n - PROBE_LENGTH) / RUN_PROBES;
-    int changes = 0, probes = 0;
-    /* Most rows have no runs, which two probes are enough to show. */
-    for (; probes < RUN_PROBES && (probes != 2 || changes < 3 * PROBE_LENGTH / 2); probes++) {
-        int64_t labels[2][BLOCK], lengths[BLOCK];
-        int64_t part = (probes * (RUN_PROBES / 2 + 1) + RUN_PROBES / 4) % RUN_PROBES;
-        changes +=
-            nm_read_runs(job, rows, position(stretch, part), PROBE_LENGTH, labels, lengths) - 1;
+    double total = 0;
+    for (int probe = 0; probe < RUN_PROBES; probe++) {
+        /* Even probes move through the first half of the rows, and odd ones through the second. */
+        int64_t part = probe / 2 + probe % 2 * RUN_PROBES / 2;
+        total += nm_change_rate(job, rows, position(stretch, part), PROBE_LENGTH);
+        if (probe == 1 && total / 2 > 3 * RUN_RATE) return total / 2; /* plainly no runs */
     }
-    return changes / (probes * (PROBE_LENGTH - 1.0));
+    return total / RUN_PROBES;
 }
 
 /* The exact window leaves no strays, so it is better unless a few labels stretch it. */
@@ -165,17 +162,16 @@ static void add_sample(Job* job, const Rows* rows, Sample sample, Survey* survey
         survey->span[side] = rows->n <= SCANNED_ROWS
                                  ? better_of(survey->span[side].window, guess[side].span)
                                  : guess[side].span;
+        survey->concentration[side] = concentration_of(sample.labels[side], sample.count);
     }
     survey->change_rate = guess_change_rate(job, rows);
-    if (rows->n <= SCANNED_ROWS || nm_suits_dense(survey)) return;
+    if (rows->n <= SCANNED_ROWS || nm_suits_dense(survey) || survey->change_rate < RUN_RATE) return;
+    /* Merging strays into a long list of cells costs more than a scan. A tail's margin may make its
+     * window several times too long. */
     for (int side = ROW; side <= COL; side++) {
-        survey->has_giant[side] = has_giant(sample.labels[side], sample.count);
-        /* Merging strays into a long list of cells costs more than a scan. */
-        bool may_be_compact =
-            survey->span[side].window.last / (4 * MARGIN_GAPS) < (uint64_t)rows->n * 4;
-        if (guess[side].has_tail && may_be_compact && survey->change_rate > 0.25)
-            survey->span[side] =
-                better_of(nm_exact_window(job, &rows->side[side], rows->n), guess[side].span);
+        Window shortest = {0, guess[side].span.window.last / (2 * MARGIN_GAPS)};
+        if (guess[side].has_tail && nm_is_compact(shortest, rows->n, rows->n))
+            survey->span[side] = better_of(nm_exact_window(job, &rows->side[side], rows->n), guess[side].span);
     }
 }
 
@@ -190,7 +186,7 @@ Survey nm_survey(Job* job, const Rows* rows) {
     STACK_SCRATCH(scratch, 2 * sizeof(int64_t) * USUAL_DRAWS);
     Sample sample = draw(job, &scratch, rows);
     if (!job->status) add_sample(job, rows, sample, &survey);
-    bool needs_cells = !nm_suits_dense(&survey) || survey.change_rate < 0.25;
+    bool needs_cells = !nm_suits_dense(&survey) || survey.change_rate < RUN_RATE;
     if (!job->status && sample.count >= DRAWS_TO_GUESS_CELLS && needs_cells)
         survey.cells = guess_cells(job, &scratch, sample, rows->n);
     nm_scratch_free(&scratch);

@@ -28,8 +28,8 @@ static void test_choices(void) {
         {"entities", expecting(4 * MILLION, MILLION, MILLION, MILLION, 1), STRATEGY_SPARSE},
         {"short runs, small table", expecting(MILLION, 200, 200, 2000, 0.15), STRATEGY_DENSE},
         {"short runs, large table", expecting(8 * MILLION, 2200, 2200, 15000, 0.12), STRATEGY_RUNS},
-        {"long runs", expecting(MILLION, 200, 200, 2000, 0.01), STRATEGY_RUNS},
-        {"long runs, few rows", expecting(10000, 100, 100, 10000, 0.01), STRATEGY_DENSE},
+        {"long runs", expecting(MILLION, 2000, 2000, 4000, 0.01), STRATEGY_RUNS},
+        {"long runs, few rows", expecting(10000, 900, 900, 10000, 0.01), STRATEGY_SPARSE},
         {"hashes", expecting(MILLION, INT64_MAX, INT64_MAX, 10000, 1), STRATEGY_HASHED},
         {"hashes, few rows", expecting(1000, INT64_MAX, 5, 1000, 1), STRATEGY_ENCODED},
         {"few labels, far apart", expecting(MILLION, MILLION, MILLION, 100, 1), STRATEGY_HASHED},
@@ -95,9 +95,9 @@ static void test_surveys(int64_t n) {
     EQUAL(-9999999, check_labels("a code for unknown", n, STRATEGY_DENSE, true).span[1].ends[0]);
 
     draw_labels(n / 2, 1);
-    CHECK(!check_labels("small clusters", n, STRATEGY_SPARSE, true).has_giant[0]);
+    CHECK(check_labels("small clusters", n, STRATEGY_SPARSE, true).concentration[0] < 0.01);
     for (int i = 0; i < N; i++) labels[0][i] *= labels[1][i] % 2;
-    if (n == N) CHECK(check_labels("a giant", n, STRATEGY_SPARSE, true).has_giant[0]);
+    if (n == N) CHECK(check_labels("a giant", n, STRATEGY_SPARSE, true).concentration[0] > 0.1);
 
     draw_labels(INT64_MAX, 1);
     check_labels("distinct hashes", n, n == N ? STRATEGY_HASHED : STRATEGY_ENCODED, true);

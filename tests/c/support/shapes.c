@@ -4,8 +4,8 @@
 
 const Shape SHAPES[] = {
     {"dense, tiny table", 660001, .clusters = 10, .agreement = 70},
-    {"dense, with short runs", 270001, .clusters = 100, .giant = 30, .run = 3},
-    {"dense, large table", 270001, .clusters = 600, .agreement = 90},
+    {"dense, with short runs", 530001, .clusters = 100, .giant = 30, .run = 4},
+    {"dense, large table", 530001, .clusters = 600, .agreement = 90},
     {"sparse, one bucket", 70001, .clusters = 5000, .agreement = 80},
     {"sparse, one bucket of wide keys", 40001, .clusters = 100000, .agreement = 50},
     {"sparse, narrow keys", 270001, .clusters = 5000, .agreement = 80},
@@ -13,7 +13,7 @@ const Shape SHAPES[] = {
     {"sparse, one giant cluster", 270001, .clusters = 100000, .giant = 80},
     {"condensed", 270001, .clusters = 50, .agreement = 50, .spacing = UINT64_C(1) << 48},
     {"condensed, with rare pairs", 270001, .clusters = 3000, .giant = 85, .spacing = SCATTERED},
-    {"runs", 270001, .clusters = 5000, .agreement = 50, .run = 37},
+    {"runs", 1050001, .clusters = 5000, .agreement = 50, .run = 37},
     {"encoded", 100001, .clusters = 20000, .spacing = SCATTERED},
     {"encoded, short", 5001, .clusters = 300, .agreement = 50, .spacing = UINT64_C(1) << 32},
     {"dense, then an outlier", 270001, .clusters = 10, .outlier = 60000},
