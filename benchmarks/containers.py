@@ -25,6 +25,19 @@ def text(x: Array) -> Array:
     return labels.words(x.max() + 1)[x]
 
 
+def separate_text(x: Array) -> Array:
+    return text(x).astype("U").astype(object)
+
+
+def text_ids(n: int) -> list[str]:
+    """The same ids for each n, in a new order."""
+    return [f"rec-{i * 7919:012x}" for i in labels.rng.permutation(n).tolist()]
+
+
+def times_in(zone: str | None) -> Callable[[Array], pd.Series]:
+    return lambda x: pd.Series(pd.DatetimeIndex(x.astype("M8[s]"), tz=zone))
+
+
 def sets(x: Array) -> list[set[int]]:
     return [set(np.flatnonzero(x == label).tolist()) for label in np.unique(x)]
 
@@ -42,17 +55,20 @@ CONTAINERS: dict[str, Callable[[Array], Any]] = {
     "`S` array": lambda x: text(x).astype("S"),
     "`StringDType` array": lambda x: text(x).astype("T"),
     "object array": text,
-    "object array, no object twice": lambda x: text(x).astype("U").astype(object),
+    "object array, no object twice": separate_text,
     "object array, no string twice": lambda x: (
         np.maximum(labels.rng.permutation(len(x)), 1).astype("U").astype(object)
     ),
     "list of integers": lambda x: x.tolist(),
     "list of strings": lambda x: text(x).tolist(),
+    "list of strings, no object twice": lambda x: separate_text(x).tolist(),
     "list of tuples": lambda x: [divmod(label, 7) for label in x.tolist()],
     "pandas integers": pd.Series,
     "pandas `Int64`": lambda x: pd.Series(x, dtype="Int64"),
     "pandas categorical": lambda x: pd.Series(text(x), dtype="category"),
     "pandas strings": lambda x: pd.Series(text(x)),
+    "pandas times": times_in(None),
+    "pandas times with a zone": times_in("Asia/Tokyo"),
     "Polars integers": pl.Series,
     "Polars categorical": lambda x: pl.Series(text(x).tolist(), dtype=pl.Categorical),
     "Polars strings": lambda x: pl.Series(text(x).tolist()),
@@ -61,16 +77,34 @@ CONTAINERS: dict[str, Callable[[Array], Any]] = {
     "dict": lambda x: dict(enumerate(x.tolist())),
     "sets of items": sets,
 }
+BY_ID: dict[str, Callable[[Array], object]] = {
+    "pandas, integer ids": lambda x: pd.Series(x, labels.rng.permutation(len(x))),
+    "pandas, 64-bit ids": lambda x: pd.Series(x, labels.rng.permutation(len(x)) * 0x3779B97F4A7),
+    "pandas, text ids": lambda x: pd.Series(x, text_ids(len(x))),
+    "dict, text ids": lambda x: dict(zip(text_ids(len(x)), x.tolist(), strict=True)),
+    "lists of text ids": lambda x: [
+        part.tolist() for part in np.array_split(np.array(text_ids(len(x)), object), 40)
+    ],
+}
 if importlib.util.find_spec("torch"):
     CONTAINERS["PyTorch tensor"] = lambda x: importlib.import_module("torch").from_numpy(x)
 
 
+def anew(side: Any) -> Any:
+    """A Series under a new index, since pandas keeps the hash table of one that it has used."""
+    if not isinstance(side, pd.Series) or isinstance(side.index, pd.RangeIndex):
+        return side
+    return pd.Series(side.array, pd.Index(side.index.array, copy=False), copy=False)
+
+
 def with_pandas(a: Any, b: Any) -> float:
     """The shortest general way: have pandas number the labels."""
-    if isinstance(a, list) and isinstance(a[0], set):
+    if isinstance(a, list) and isinstance(a[0], (set, list)):
         a, b = ({item: k for k, items in enumerate(x) for item in items} for x in (a, b))
     if isinstance(a, dict):
         a, b = list(a.values()), list(map(b.__getitem__, a))
+    if isinstance(a, pd.Series) and not isinstance(a.index, pd.RangeIndex):
+        b = anew(b).reindex(a.index)
     if isinstance(a, (pl.Series, pa.Array, pa.ChunkedArray)):
         return peers.group_by(pl.Series(a), pl.Series(b))
     if not isinstance(a, (list, pd.Series)):
@@ -79,10 +113,18 @@ def with_pandas(a: Any, b: Any) -> float:
     return peers.factorize(a, b)
 
 
+def in_order(a: object, b: object) -> float:
+    return nm.adjusted_rand_index(a, b, missing="drop")
+
+
+def by_id(a: object, b: object) -> float:
+    return nm.adjusted_rand_index(anew(a), anew(b), align="index")
+
+
 def run() -> None:
-    def cells(convert: Callable[[Array], Any], n: int) -> list[str]:
+    def cells(name: str, n: int) -> list[str]:
+        convert, ari = (BY_ID[name], by_id) if name in BY_ID else (CONTAINERS[name], in_order)
         pair = [convert(side) for side in labels.similar(n, 40)]
-        ari = partial(nm.adjusted_rand_index, missing="drop")
         ours, peer = (
             best_seconds(partial(function, *pair), 0.2) for function in (ari, with_pandas)
         )
@@ -91,10 +133,7 @@ def run() -> None:
     header = ["container", *(cell for n in SIZES for cell in (f"{n:,} items, ms", "ratio"))]
     print_table(
         header,
-        (
-            [name, *(c for n in SIZES for c in cells(convert, n))]
-            for name, convert in CONTAINERS.items()
-        ),
+        ([name, *(c for n in SIZES for c in cells(name, n))] for name in CONTAINERS | BY_ID),
     )
 
 

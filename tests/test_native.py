@@ -54,6 +54,22 @@ def test_objects_are_equal_as_the_keys_of_a_dict(rng, n, k, extra):
             assert as_lists(_native.encode_objects(container)) == expected
 
 
+@pytest.mark.parametrize("last", [(1, "a", None), (True, "a", 1.0), (1, "a"), "a", ((), 2, 3)])
+def test_tuples_are_equal_part_by_part(rng, last):
+    numbers, others = rng.integers(-3, 3, 2000).tolist(), rng.choice([None, 1, np.nan], 2000)
+    values = [*zip(numbers, [*words(rng, 1000, 9), *"a" * 1000], others, strict=True), last]
+    assert as_lists(_native.encode_objects(values)) == numbered(values)
+
+
+def test_several_sequences_of_strings_share_their_codes(rng):
+    left, right = words(rng, 300, 200), words(rng, 100, 200)
+    assert as_lists(_native.encode_strings(left, [], object_vector(right))) == numbered(
+        left + right
+    )
+    for stranger in (None, np.str_("a"), "\ud800"):
+        assert _native.encode_strings(left, [stranger]) is None
+
+
 @pytest.mark.parametrize("repeats", [1, 2000])
 def test_an_unhashable_object_is_refused_and_no_reference_is_lost(repeats):
     label, unhashable = object(), []

@@ -146,8 +146,16 @@ static bool are_mostly_distinct(int64_t distinct, int64_t sampled, int64_t n) {
     return n > 4 * sampled && (sampled - distinct) * n < 2 * sampled * sampled;
 }
 
-static void encode_by_offset(Job* job, const Column* column, int64_t n, Window window,
-                             Encoding* out) {
+static bool is_float(const Column* column) {
+    return column->dtype == N4M_DTYPE_F64 || column->dtype == N4M_DTYPE_F32;
+}
+
+/* These two fill in an encoding whose codes are allocated, or return false if they do not apply. */
+
+static bool encode_by_offset(Job* job, const Column* column, int64_t n, Encoding* out) {
+    if (n == 0 || is_float(column)) return false;
+    Window window = nm_exact_window(job, column, n);
+    if (window.last >= (uint64_t)MIN(SPAN_PER_ITEM * n, INT32_MAX)) return false;
     int32_t* known =
         nm_allocate_zeroed(job, (int64_t)window.last + 1, sizeof *known); /* code + 1 */
     int64_t* first = out->values =
@@ -169,17 +177,11 @@ static void encode_by_offset(Job* job, const Column* column, int64_t n, Window w
     }
     out->count = count;
     nm_free(known);
+    return true;
 }
 
-/* Returns false if neither way suits the column. `out` has only its codes allocated. */
-static bool encode_ids(Job* job, const Column* column, int64_t n, Encoding* out) {
-    if (column->dtype == N4M_DTYPE_F64 || column->dtype == N4M_DTYPE_F32) return false;
-    Window window = nm_exact_window(job, column, n);
-    if (window.last < (uint64_t)MIN(SPAN_PER_ITEM * n, INT32_MAX)) {
-        encode_by_offset(job, column, n, window, out);
-        return true;
-    }
-    if (column->step != dtype_size(column->dtype)) return false;
+static bool encode_as_bytes(Job* job, const Column* column, int64_t n, Encoding* out) {
+    if (is_float(column) || column->step != dtype_size(column->dtype)) return false;
     n4m_text_chunk_t bytes = {
         .layout = N4M_TEXT_FIXED, .n = n, .items = column->data, .width = column->step};
     nm_encode_by_partition(job, &(TextColumn){&bytes, 1, (int64_t[]){0}, n}, out);
@@ -199,14 +201,16 @@ static bool run_round(Job* job, Dictionary* dictionary, int64_t n, bool is_settl
 
 Encoding nm_encode(Job* job, const Column* column, int64_t n) {
     if (!job->status) nm_check_encodable(job, (uint64_t)n);
-    if (job->status) return (Encoding){0};
-    Dictionary dictionary = {column, .seed = hash_seed(job)};
-    dictionary.out.codes = nm_allocate(job, n, sizeof(int32_t));
+    Encoding out = {.codes = nm_allocate(job, n, sizeof(int32_t))};
+    /* Without threads, a plain table is quicker for few labels too. */
+    bool is_short = n < (int64_t)2 * ITEMS_PER_WORKER;
+    if (job->status || (is_short && encode_by_offset(job, column, n, &out))) return out;
+
+    Dictionary dictionary = {column, .seed = hash_seed(job), .out = out};
     dictionary.has_unknown = nm_allocate(job, divide_up(n, BLOCK), sizeof(bool));
     bool is_settled = !job->status && run_round(job, &dictionary, n, false);
-    Encoding out = {.codes = dictionary.out.codes};
     if (!job->status && are_mostly_distinct(dictionary.out.count, dictionary.round_end, n) &&
-        encode_ids(job, column, n, &out)) {
+        (encode_by_offset(job, column, n, &out) || encode_as_bytes(job, column, n, &out))) {
         nm_free(dictionary.out.values);
     } else {
         while (dictionary.round_end < n && !job->status)

@@ -8,6 +8,7 @@
 
 enum {
     ABSENT = -1,
+    MOST_PARTS = 8,
     SAMPLE = 1024,
     SAMPLE_SLOTS = 4 * SAMPLE + 1,
     ITEMS_PER_SIGNAL_CHECK = 1 << 12,
@@ -209,6 +210,35 @@ static PyObject* encode_objects(PyObject* module, PyObject* source) {
     return has_shared_objects(&objects) ? encode_by_address(&objects) : encode_by_value(&objects);
 }
 
+/* Returns false, perhaps with no exception, unless each object is a tuple with that many parts. */
+static bool copy_parts(const Objects* objects, PyObject** const* fields, Py_ssize_t parts) {
+    for (Py_ssize_t i = 0; i < objects->n; i++) {
+        PyObject* tuple = objects->item(objects->source, i);
+        if (!tuple || !PyTuple_CheckExact(tuple) || Py_SIZE(tuple) != parts) return false;
+        for (Py_ssize_t k = 0; k < parts; k++) fields[k][i] = Py_NewRef(PyTuple_GetItem(tuple, k));
+    }
+    return true;
+}
+
+static PyObject* split_tuples(PyObject* module, PyObject* source) {
+    (void)module;
+    Objects objects;
+    if (!open_objects(&objects, source)) return NULL;
+    PyObject* first = objects.n ? objects.item(source, 0) : Py_None;
+    Py_ssize_t parts = PyTuple_CheckExact(first) ? Py_SIZE(first) : 0;
+    if (parts < 1 || parts > MOST_PARTS || has_shared_objects(&objects)) return Py_NewRef(Py_None);
+    PyObject** fields[MOST_PARTS];
+    PyObject* vectors = PyList_New(parts);
+    for (Py_ssize_t k = 0; vectors && k < parts; k++) {
+        PyObject* vector = new_vector(objects.n, NPY_OBJECT);
+        fields[k] = vector ? PyArray_DATA((PyArrayObject*)vector) : NULL;
+        if (!vector || PyList_SetItem(vectors, k, vector) < 0) Py_CLEAR(vectors);
+    }
+    if (vectors && copy_parts(&objects, fields, parts)) return vectors;
+    Py_XDECREF(vectors);
+    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+}
+
 /* Several sequences as one, which spares a copy that would touch every object twice more. */
 static PyObject* encode_strings(PyObject* module, PyObject* const* sources, Py_ssize_t count) {
     (void)module;
@@ -234,6 +264,7 @@ static PyObject* encode_strings(PyObject* module, PyObject* const* sources, Py_s
 
 PyMethodDef nm_object_functions[] = {
     {"encode_objects", encode_objects, METH_O, NULL},
+    {"split_tuples", split_tuples, METH_O, NULL},
     FASTCALL(encode_strings),
     {0},
 };

@@ -5,7 +5,6 @@ from .library import DTYPES, INCLUDE_PATH, LIBRARY_PATH, VERSION, Array
 # isort: split
 # `library` comes first, as it prepares the loading of the extension.
 from ._extension import (
-    encode_objects,
     encode_string_array,
     encode_strings,
     label_range,
@@ -25,7 +24,7 @@ from .configs import (
     RoleKeys,
     config,
 )
-from .encoders import encode_fixed_text, encode_integers
+from .encoders import encode_fixed_text, encode_integers, encode_objects
 from .measures import DIRECTIONS, MEASURES, ORDER_DEPENDENT, measure_name
 from .table import Table, difference, pairwise
 

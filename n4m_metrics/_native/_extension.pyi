@@ -76,6 +76,10 @@ def encode_objects(values: _Objects, /) -> tuple[_Array, _Array]:
 def encode_strings(*sequences: _Objects) -> tuple[_Array, _Array] | None:
     """The same for several sequences end to end; None unless each object is exactly a str."""
 
+def split_tuples(values: _Objects, /) -> list[_Array] | None:
+    """An object vector for each part, if these are short tuples of one length that are mostly
+    separate objects."""
+
 def types_of(values: _Objects, /) -> set[type]: ...
 def pack_strings(values: _Objects, /) -> _Array | None:
     """An object vector; None unless each is exactly a str."""

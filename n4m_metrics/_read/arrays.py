@@ -19,7 +19,7 @@ from .vocabulary import INTEGERS, MISSING, Integers, Listed, recode
 _SHIFTED_BELOW = 1 << 12
 """Masked labels this small fit int16 when shifted, and listing their whole range costs little."""
 _FIRST_FLOATS = 1024
-"""Checking these first refuses scores without a full pass."""
+"""Checking these first refuses a long vector of scores without a full pass."""
 
 
 def read_array(array: Array, name: str, policy: Policy) -> Column:
@@ -149,10 +149,12 @@ def _read_vector(array: Array, name: str, policy: Policy) -> Column:
 def read_times(array: Array, name_them: Callable[[Array], Array] | None = None) -> Column:
     """`name_them` makes the labels from the distinct values, where those are not NumPy's own."""
     codes, first = number(array)
-    is_missing = np.isnat(array[first])
-    values = array[first[~is_missing]]
+    values = array[first]
+    is_missing = np.isnat(values)
+    if has_missing := np.count_nonzero(is_missing) > 0:
+        codes, values = without(codes, is_missing), values[~is_missing]
     labels = values if name_them is None else functools.partial(name_them, values)
-    return Column(without(codes, is_missing), Listed(labels, bool(is_missing.any())))
+    return Column(codes, Listed(labels, has_missing))
 
 
 def in_utc(instants: Array) -> Array:
@@ -191,7 +193,8 @@ def read_floats(array: Array, bits: int, name: str, policy: Policy) -> Column:
     if _are_whole(array, bits, name, policy):
         return Column(array, Integers(array.dtype))
     with np.errstate(invalid="ignore"):  # R's NA is a signalling NaN
-        check_floats(array[:_FIRST_FLOATS], bits, name, policy)
+        if len(array) > 16 * _FIRST_FLOATS:
+            check_floats(array[:_FIRST_FLOATS], bits, name, policy)
         is_missing = np.isnan(array)
         if is_missing.any() and _are_whole(
             filled := np.where(is_missing, 0, array), bits, name, policy

@@ -62,7 +62,7 @@ def _find_reader(value: object) -> Reader | None:
     if type(value) is dict:
         return read_mapping
     if libraries.is_pandas_series(value):
-        return _read_series
+        return read_series
     if libraries.is_polars_series(value):
         return read_polars
     if libraries.is_pandas_index(value) or libraries.is_pandas_array(value):
@@ -70,7 +70,7 @@ def _find_reader(value: object) -> Reader | None:
     return _read_pyarrow if libraries.is_pyarrow_array(value) else None
 
 
-def _read_series(series: "pd.Series", name: str, policy: Policy) -> Column:
+def read_series(series: "pd.Series", name: str, policy: Policy) -> Column:
     return read_pandas(series, name, policy).with_items(Naming.INDEX, series.index)
 
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from .. import _native
 from .._native import Array
+from . import libraries
 from .arrays import compound, read_array, read_categories, read_masked, read_times
 from .arrow import read_arrow_column
 from .column import Column
 from .labels import object_array
-from .objects import read_objects
+from .objects import Values, read_objects
 from .policy import Parts, Policy
 from .vocabulary import INTEGERS, MISSING, Listed
 
@@ -78,17 +79,39 @@ def _read_categorical(
     )
 
 
-def arrow_text(ids: "Array | pd.Index") -> _native.ArrowColumn | None:
-    """An index's own memory, if that is Arrow's strings with no null."""
-    if isinstance(ids, np.ndarray) or isinstance(ids.dtype, np.dtype):
+def arrow_text(column: object) -> _native.ArrowColumn | None:
+    """A column's own memory, if that is Arrow's strings with no null."""
+    if libraries.is_pandas_index(column) or libraries.is_pandas_series(column):
+        if getattr(column.dtype, "storage", None) != "pyarrow":
+            return None
+        column = column.array.__arrow_array__()
+    elif libraries.is_polars_series(column):
+        if column.dtype != sys.modules["polars"].String:
+            return None
+    elif not libraries.is_pyarrow_array(column):
         return None
-    if not isinstance(ids.array, sys.modules["pandas"].arrays.ArrowExtensionArray):
-        return None
-    column = _native.read_arrow(ids.array.__arrow_array__())
-    return column if column.is_utf8 and not column.has_nulls() else None
+    text = _native.read_arrow(column)
+    return text if text.is_utf8 and not text.has_nulls() else None
+
+
+def python_objects(column: object) -> Values | Array | None:
+    """A column's own objects, if it holds them."""
+    if libraries.is_pandas_index(column) or libraries.is_pandas_series(column):
+        has_objects = column.dtype == object or getattr(column.dtype, "storage", None) == "python"
+        return np.asarray(column) if has_objects else None
+    if type(column) is np.ndarray:
+        return column if column.dtype == object and column.ndim == 1 else None
+    return column if isinstance(column, list) else None
 
 
 def read_polars(series: "pl.Series", name: str, policy: Policy) -> Column:
-    if series.dtype == sys.modules["polars"].Object:  # Arrow would see only addresses
+    pl, dtype = sys.modules["polars"], series.dtype
+    if isinstance(dtype, pl.Object):  # Arrow would see only addresses
         return read_objects(series.to_list(), name, policy)
+    if isinstance(dtype, pl.Categorical):  # Polars takes 7 ns an item to export a dictionary
+        keys = read_polars(series.to_physical(), name, policy).keys
+        codes, first = _native.encode_integers(keys)
+        labels = read_objects(series.gather(first).to_list(), name, policy)
+        has_missing = labels.vocabulary.has_missing
+        return Column(labels.keys.take(codes) if has_missing else codes, labels.vocabulary)
     return read_arrow_column(_native.read_arrow(series), name, policy)

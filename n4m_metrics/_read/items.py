@@ -1,15 +1,15 @@
 """Pairing arguments that say which item is which: dicts, members, indexes and coordinates."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
 from .. import _native
 from .._native import Array
-from .column import Axis, Column, Items, Naming, Source
-from .frames import arrow_text, read_pandas
+from .column import Axis, Items, Naming, Source
+from .frames import arrow_text, python_objects, read_pandas
 from .labels import kinds_of, number_together, object_array, places, to_list
 from .policy import ANY_VALUES
 from .spelling import spellings
@@ -42,8 +42,8 @@ def ids_as_labels(ids: "Array | pd.Index") -> Array:
         return ids
     if isinstance(ids.dtype, np.dtype) and ids.dtype.kind in "iu":
         return np.asarray(ids)
-    if ids.dtype == object and _native.types_of(objects := np.asarray(ids)) == {str}:
-        return objects
+    if (objects := python_objects(ids)) is not None and _native.types_of(objects) == {str}:
+        return np.asarray(objects)
     column = read_pandas(ids, "an index", ANY_VALUES)
     return column.vocabulary.decode(column.keys)
 
@@ -53,18 +53,35 @@ def find_items(wanted: "Array | pd.Index", items: Items) -> Array:
     return places(ids_as_labels(wanted), ids_as_labels(items.ids))
 
 
+def find_text_items(columns: Sequence[object], items: Items) -> list[Array] | None:
+    """`find_items` in one pass for several columns as the user gave them. None unless they and the
+    ids are all Arrow's strings, or all Python's, with none missing."""
+    sequences = [items.ids, *columns]
+    codes = _number_arrow_text(sequences)
+    if codes is None:
+        objects = [python_objects(sequence) for sequence in sequences]
+        known = [own for own in objects if own is not None]
+        if len(known) < len(objects) or (encoded := _native.encode_strings(*known)) is None:
+            return None
+        codes = _split(encoded[0], known)
+    return [np.where(own < len(items.ids), own, -1) for own in codes[1:]]
+
+
 def are_same_items(first: Items, second: Items) -> bool:
     """Whether the same ids stand in the same order."""
     if first.ids is second.ids:
         return True
-    if len(first.ids) != len(second.ids):
-        return False
     if not isinstance(first.ids, np.ndarray) and not isinstance(second.ids, np.ndarray):
-        ids, others = first.ids, _with_levels_of(first.ids, second.ids)
-        is_long = len(ids) >= _FEWEST_FOR_GLANCE
-        return bool((not is_long or ids[:_GLANCE].equals(others[:_GLANCE])) and ids.equals(others))
+        return are_same_indexes(first.ids, second.ids)
     mine, theirs = _number_ids([first, second])
-    return bool(np.array_equal(mine, theirs))
+    return np.array_equal(mine, theirs)
+
+
+def are_same_indexes(first: "pd.Index", second: "pd.Index") -> bool:
+    second = _with_levels_of(first, second)
+    if len(first) >= _FEWEST_FOR_GLANCE and not first[:_GLANCE].equals(second[:_GLANCE]):
+        return False
+    return bool(first.equals(second))
 
 
 def _with_levels_of(model: "Array | pd.Index", ids: "Array | pd.Index") -> "Array | pd.Index":
@@ -79,21 +96,22 @@ def _with_levels_of(model: "Array | pd.Index", ids: "Array | pd.Index") -> "Arra
 def _number_ids(all_items: Sequence[Items]) -> list[Array]:
     """Codes in order of first appearance, across all the arguments."""
     all_ids = [_with_levels_of(all_items[0].ids, items.ids) for items in all_items]
-    texts = [text for ids in all_ids if (text := arrow_text(ids)) is not None]
-    if len(texts) == len(all_ids):
-        codes = _native.ArrowText(texts).encode()[0]
-    else:
-        codes = number_together(list(map(ids_as_labels, all_ids)))[0]
-    ends = list(itertools.accumulate(map(len, all_ids), initial=0))
+    if (codes := _number_arrow_text(all_ids)) is not None:
+        return codes
+    return _split(number_together(list(map(ids_as_labels, all_ids)))[0], all_ids)
+
+
+def _number_arrow_text(sequences: Sequence[object]) -> list[Array] | None:
+    """In place, without making a Python string of each."""
+    texts = [text for sequence in sequences if (text := arrow_text(sequence)) is not None]
+    if len(texts) < len(sequences):
+        return None
+    return _split(_native.ArrowText(texts).encode()[0], texts)
+
+
+def _split(codes: Array, parts: Sequence[Sized]) -> list[Array]:
+    ends = itertools.accumulate(map(len, parts), initial=0)
     return [codes[start:end] for start, end in itertools.pairwise(ends)]
-
-
-def are_in_one_order(first: Column, second: Column) -> bool:
-    """For two vectors: whether it is plain, without `pair_items`, that positions pair them."""
-    mine, theirs = first.items(), second.items()
-    if mine is None or theirs is None:
-        return (only := mine or theirs) is None or only.naming is Naming.INDEX
-    return mine.naming is theirs.naming is Naming.INDEX and are_same_items(mine, theirs)
 
 
 def pair_items(

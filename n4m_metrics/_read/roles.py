@@ -166,7 +166,7 @@ def check_labels(
     if _are_integers(labels) and all(isinstance(v, Integers) for v in counted.vocabularies):
         return  # they are of one kind, and have no other spelling
     given = _identities(labels)
-    kinds = {i: counted.vocabularies[i].kinds() for members in by_side for i in members}
+    kinds = {i: _kinds_in(counted, i) for members in by_side for i in members}
     for side, members in enumerate(by_side):
         for i in members:
             _check_spellings(role, labels[side], counted, i, kinds[i])
@@ -175,6 +175,11 @@ def check_labels(
             found = {i: kinds[i] for other in sides for i in by_side[other] if kinds[i]}
             is_any_empty = len(found) < len({i for other in sides for i in by_side[other]})
             _check_kind(role, label, set().union(*found.values()), is_any_empty, given[side])
+
+
+def _kinds_in(counted: Counted, column: int) -> set[str]:
+    """A side with no items fits any label, whatever its container's type."""
+    return counted.vocabularies[column].kinds() if counted.items_with(column, None) else set()
 
 
 def _check_kind(

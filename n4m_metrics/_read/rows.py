@@ -7,9 +7,10 @@ import numpy as np
 
 from .._native import Array
 from .column import AnyArray, Column, Remote, Shape, Source
-from .containers import open_source, read_column, reader_of
+from .containers import open_source, read_column, read_series, reader_of
 from .dask_columns import check_same_order, compute_together
-from .items import Align, are_in_one_order, check_align, pair_items
+from .frames import read_pandas
+from .items import Align, are_same_indexes, check_align, pair_items
 from .labels import BOOLEANS, NUMBERS
 from .lookalikes import refuse_lookalikes
 from .policy import COUNTS, LABELS, Parts, Policy
@@ -73,6 +74,8 @@ class Rows(NamedTuple):
     def items_with(self, column: int, key: int | None) -> int:
         """How many items have this key, or with None any key."""
         keys = self.columns[column].keys
+        if key is None and self.weights is None:
+            return keys.size
         if key is not None and keys.dtype == np.uint64:
             keys = keys.view(np.int64)
         has_it = np.broadcast_to(True, keys.shape) if key is None else keys == key
@@ -149,9 +152,11 @@ def read_two(arguments: Arguments) -> Rows | None:
     first, second = values
     if not ((read_first := reader_of(first)) and (read_second := reader_of(second))):
         return None
+    if read_first is read_second is read_series and are_same_indexes(first.index, second.index):  # type: ignore[attr-defined]
+        read_first = read_second = read_pandas  # the indexes have nothing more to say
     one, other = read_first(first, names[0], policy), read_second(second, names[1], policy)
     shape = one.keys.shape
-    if len(shape) == 1 and shape == other.keys.shape and are_in_one_order(one, other):
+    if len(shape) == 1 and shape == other.keys.shape and not (one.axes or other.axes):
         return Rows([one, other], names)
     return pair(arguments.replaced([one, other])).rows()
 
