@@ -11,7 +11,7 @@ import n4m_metrics as nm
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc, forks or sets limits")
 PRELUDE = """
-        import os, resource, signal, threading, numpy as np, n4m_metrics as nm
+        import os, resource, signal, threading, time, numpy as np, n4m_metrics as nm
         rng = np.random.default_rng(0)
         def megabytes(field):
             line = next(line for line in open("/proc/self/status") if line.startswith(field))
@@ -59,9 +59,9 @@ def test_a_forked_child_works_after_the_parent_used_threads():
     "call",
     [
         "nm.pairwise([rng.integers(0, 9, 10**7, np.int8)] * 3000)",
-        "nm.adjusted_mutual_info(i := np.arange(300_000), i // 2, weights=i)",
+        "nm.purity(zeros, zeros)",
     ],
-    ids=["pairwise", "ami"],
+    ids=["through cffi", "through the C helper"],
 )
 def test_ctrl_c_ends_a_call_that_would_take_many_minutes(call):
     """The signal comes from a thread, which also shows that the call has released the GIL."""
@@ -69,7 +69,9 @@ def test_ctrl_c_ends_a_call_that_would_take_many_minutes(call):
         run_python(
             PRELUDE
             + f"""
-        threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
+        import mmap
+        zeros = np.frombuffer(mmap.mmap(-1, 2**40, mmap.MAP_PRIVATE, mmap.PROT_READ), np.uint8)
+        threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
         try:
             {call}
         except KeyboardInterrupt:
@@ -79,6 +81,109 @@ def test_ctrl_c_ends_a_call_that_would_take_many_minutes(call):
         )
         == "1.0"
     )
+
+
+@linux_only
+def test_no_signal_is_lost_among_small_calls():
+    """One that lands in a finaliser written in Python is printed and forgotten."""
+    lost = run_python(
+        PRELUDE
+        + """
+        a, lost = rng.integers(0, 5, 50), 0
+        text = a.astype(str).tolist()
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        nm.compare(text, a).table()
+        for delay in rng.uniform(1e-5, 1e-3, 500):
+            try:
+                signal.setitimer(signal.ITIMER_REAL, delay)
+                while signal.getitimer(signal.ITIMER_REAL)[0]:
+                    nm.compare(text, a).table()
+                time.sleep(0.1)
+                lost += 1
+            except KeyboardInterrupt:
+                pass
+        print(lost)
+    """
+    )
+    assert lost == "0"
+
+
+@linux_only
+def test_a_handler_that_returns_lets_the_call_go_on_and_may_score():
+    output = run_python(
+        PRELUDE
+        + """
+        runs, inner = [rng.integers(0, 9, 10**6, np.int8)] * 40, []
+        signal.signal(signal.SIGALRM, lambda *_: inner.append(nm.purity([0, 1], [0, 0])))
+        signal.setitimer(signal.ITIMER_REAL, 0.005, 0.005)
+        scores = nm.pairwise(runs)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        print(scores.min(), set(inner))
+    """
+    )
+    assert output == "1.0 {0.5}"
+
+
+@linux_only
+def test_calls_work_where_writable_code_is_denied():
+    """As under systemd's MemoryDenyWriteExecute. Ctrl-C must still get through."""
+    output = run_python(
+        """
+        import ctypes, mmap, sys
+        PR_SET_MDWE, REFUSE_EXEC_GAIN = 65, 1
+        if ctypes.CDLL(None).prctl(PR_SET_MDWE, *map(ctypes.c_ulong, (REFUSE_EXEC_GAIN, 0, 0, 0))):
+            print("unsupported")
+            sys.exit()
+        try:
+            mmap.mmap(-1, 4096, prot=mmap.PROT_WRITE | mmap.PROT_EXEC)
+        except PermissionError:
+            print("denied")
+        """
+        + PRELUDE
+        + """
+        import pyarrow as pa
+        print(nm.compare(pa.array(list("aab")), [0, 0, 1]).matching())
+        runs = [rng.integers(0, 9, 10**7, np.int8)] * 3000
+        threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+        try:
+            nm.pairwise(runs)
+        except KeyboardInterrupt:
+            print("stopped")
+    """
+    )
+    if output == "unsupported":
+        pytest.skip("Linux has this setting from 6.3 on")
+    assert output.splitlines() == ["denied", "{0: 'a', 1: 'b'}", "stopped"]
+
+
+@linux_only
+def test_a_child_forked_while_another_thread_reads_and_adds_can_do_both():
+    statuses = run_python(
+        PRELUDE
+        + """
+        a, b = rng.integers(0, 3000, (2, 20_000))
+        shared, batch = nm.compare(a.astype(str), b), nm.compare(["1"], [1])
+        done = threading.Event()
+        def work():
+            shared.__iadd__(batch)
+            return len(shared.matching()) > 0
+        def keep_working():
+            while not done.is_set():
+                work()
+        (thread := threading.Thread(target=keep_working)).start()
+        statuses = set()
+        for _ in range(10):
+            time.sleep(0.007)
+            if os.fork() == 0:
+                signal.alarm(30)
+                os._exit(7 * work())
+            statuses.add(os.waitstatus_to_exitcode(os.wait()[1]))
+        done.set()
+        thread.join()
+        print(statuses)
+    """
+    )
+    assert statuses == "{7}"
 
 
 @linux_only

@@ -395,3 +395,70 @@ def test_importing_loads_no_optional_library():
     optional = "pandas polars pyarrow scipy sklearn matplotlib dask tqdm joblib cupy torch"
     assert "numpy" in loaded
     assert not {*optional.split(), "array_api_compat"} & set(loaded)
+
+
+@pytest.mark.parametrize("empty", [[], np.empty(0, int), np.empty(0), pd.Series([], dtype="int8")])
+def test_a_side_with_no_items_fits_any_label(empty):
+    batch = nm.compare(["a", "void"], ["b", "b"], drop="void")
+    assert (nm.compare(empty, empty, drop="void") + batch).n_dropped == 1
+    assert np.isnan(nm.purity(empty, empty, drop="void"))
+
+
+def test_an_image_keeps_its_shape_although_it_offers_arrow():
+    image = pytest.importorskip("PIL.Image")
+    pixels = np.arange(2000, dtype=np.uint8).reshape(40, 50) // 32
+    assert nm.adjusted_rand_index(image.fromarray(pixels), pixels) == 1
+    with pytest.raises(ValueError, match="shape"):
+        nm.adjusted_rand_index(image.fromarray(pixels), image.fromarray(pixels.T))
+
+
+def test_remembered_keywords_do_not_pass_for_equal_ones():
+    a, b = np.array([0, 0, 1, 1, 2, 2]), np.array([0, 0, 0, 1, 2, 2])
+    for one, true in [(1, True), ({"reference": 1}, {"reference": True})]:
+        assert (
+            nm.adjusted_rand_index(a, b, drop=one)
+            == nm.compare(a, b, drop=one)["adjusted_rand_index"]
+        )
+        with pytest.raises(TypeError, match="not booleans"):
+            nm.adjusted_rand_index(a, b, drop=true)
+    with pytest.raises(ValueError, match="choose one"):
+        nm.adjusted_rand_index(a, b, drop=1, noise=1)
+    highest = (a - 1).astype(np.uint64)  # 2^64 - 1 has the bits of -1
+    assert nm.purity(highest, b, drop={"reference": -1}) == nm.purity(a, b) == 5 / 6
+
+
+@pytest.mark.parametrize("labels", [["b", "a", "c"], ["b", None, "a"]])
+def test_a_long_polars_categorical_reads_as_its_text(rng, labels):
+    text = pl.Series(labels).gather(picks := rng.integers(0, 3, 70_000))
+    found, expected = (
+        nm.compare(x, picks, missing="drop") for x in (text.cast(pl.Categorical), text)
+    )
+    assert (cells_of(found), found.n_dropped) == (cells_of(expected), expected.n_dropped)
+
+
+ID_FORMS = {
+    "close integers": lambda ids: ids - 5,
+    "far integers": lambda ids: ids * 2**40,
+    "Arrow text": lambda ids: pd.Index(ids.astype(str), "string[pyarrow]"),
+    "Python text": lambda ids: pd.Index(ids.astype(str), object),
+    "tuples": lambda ids: pd.MultiIndex.from_arrays([ids % 7, ids // 7]),
+}
+
+
+@pytest.mark.parametrize("form", ID_FORMS)
+@pytest.mark.parametrize("n", [300, 40_000])
+def test_many_ids_pair_in_each_form(rng, form, n):
+    a, b = rng.integers(0, 5, (2, n))
+    ids, order = rng.permutation(n), rng.permutation(n)[:-9]
+    first, second = pd.Series(a, ID_FORMS[form](ids)), pd.Series(b, ID_FORMS[form](ids)).iloc[order]
+    expected = nm.adjusted_rand_index(a[order], b[order])
+    for pair in [
+        (first, second),
+        (second, first),
+        (first.to_dict(), second),
+        (first.to_dict(), second.to_dict()),
+    ]:
+        assert nm.adjusted_rand_index(*pair, align="index", missing="drop") == expected
+    for pair in [(first, second.iloc[[0, 1, 0]]), (second.iloc[[0, 1, 1]], first)]:
+        with pytest.raises(ValueError, match="duplicate"):
+            nm.adjusted_rand_index(*pair, align="index", missing="drop")

@@ -146,10 +146,6 @@ static bool are_mostly_distinct(int64_t distinct, int64_t sampled, int64_t n) {
     return n > 4 * sampled && (sampled - distinct) * n < 2 * sampled * sampled;
 }
 
-static bool is_float(const Column* column) {
-    return column->dtype == N4M_DTYPE_F64 || column->dtype == N4M_DTYPE_F32;
-}
-
 /* These two fill in an encoding whose codes are allocated, or return false if they do not apply. */
 
 static bool encode_by_offset(Job* job, const Column* column, int64_t n, Encoding* out) {

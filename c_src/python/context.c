@@ -6,8 +6,8 @@
 static _Atomic int32_t thread_limit;
 
 /* What a signal handler raised during the call that is now ending. It cannot stay set while cffi
- * returns the status. Handlers run on the main thread only, so one place is enough. */
-static struct {
+ * returns the status. */
+static _Thread_local struct {
     PyObject *type, *value, *traceback;
 } interruption;
 
@@ -22,7 +22,7 @@ static int32_t run_signal_handlers(void* unused) {
 
 bool nm_check(n4m_status_t status, const char* message) {
     if (status == N4M_OK) return true;
-    if (status == N4M_ERR_CANCELLED && interruption.type) {
+    if (interruption.type) { /* even if one of the library's threads failed first */
         PyErr_Restore(interruption.type, interruption.value, interruption.traceback);
         interruption.type = NULL;
     } else {

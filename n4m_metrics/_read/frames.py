@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     import pandas as pd
     import polars as pl
 
+_FEWEST_TO_GATHER = 1 << 16
+"""Polars takes 7 ns an item to export categories, and 0.3 ms to gather one item of each."""
+
 
 def read_pandas(
     column: "pd.Series | pd.Index | pd.api.extensions.ExtensionArray", name: str, policy: Policy
@@ -108,7 +111,7 @@ def read_polars(series: "pl.Series", name: str, policy: Policy) -> Column:
     pl, dtype = sys.modules["polars"], series.dtype
     if isinstance(dtype, pl.Object):  # Arrow would see only addresses
         return read_objects(series.to_list(), name, policy)
-    if isinstance(dtype, pl.Categorical):  # Polars takes 7 ns an item to export a dictionary
+    if isinstance(dtype, pl.Categorical) and len(series) >= _FEWEST_TO_GATHER:
         keys = read_polars(series.to_physical(), name, policy).keys
         codes, first = _native.encode_integers(keys)
         labels = read_objects(series.gather(first).to_list(), name, policy)

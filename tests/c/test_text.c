@@ -89,10 +89,10 @@ int main(void) {
     ctx = new_context(1);
     test_codes(0, 1, false);
     test_codes(20, 5, false);
-    test_codes(100000, 3000, false);
-    test_codes(100000, 3000, true);
-    test_codes(100000, 20000, true); /* each thread's dictionary fits, but their union does not */
-    test_codes(100000, 30000, false);
+    test_codes(140000, 3000, false);
+    test_codes(140000, 3000, true);
+    test_codes(140000, 20000, true); /* each thread's dictionary may fit, but not their union */
+    test_codes(140000, 30000, false);
     test_codes(140000, 10000000, false);
     test_locating();
     test_bad_chunks();

@@ -1,8 +1,8 @@
 /* Numbering text that has few distinct labels.
  *
- * The column is cut into parts, and each is numbered with a dictionary of its own, so threads share
- * nothing and sorted labels are as quick as shuffled ones. The later dictionaries are then looked
- * up in the first, in order, and their parts renumbered. So the codes do not depend on the threads.
+ * Each worker numbers the slices that it takes with a dictionary of its own, so threads share
+ * nothing, and sorted labels are as quick as shuffled ones. The labels that each slice brought are
+ * then merged in order, and the slices renumbered. So the codes do not depend on the threads.
  */
 #include "count/text/key.h"
 #include "count/text/short_cache.h"
@@ -10,11 +10,11 @@
 #include "support/parallel.h"
 
 enum {
-    MOST_LABELS = 1 << 14, /* their entries take 0.9 MB; beyond that, partitions are as quick */
-    FIRST_BITS = 12,
+    FIRST_BITS = 11,
+    MOST_BITS = 17,      /* for 16,384 labels, which take 0.9 MB and whose codes fit 16 bits */
     SLOTS_PER_LABEL = 8, /* or more: a label that is not in its own slot costs a missed branch */
-    ITEMS_PER_WORKER = 1 << 15, /* about 0.1 ms, twice a thread's start */
-    PARTS_PER_WORKER = 2,
+    SLICE = 1 << 14,
+    ITEMS_PER_WORKER = 1 << 16,  /* 0.2 ms, about what a thread and its dictionary take to start */
     FEWEST_TO_CACHE = 4 * BLOCK, /* preparing the cache takes as long as a thousand lookups */
     PREFETCH_BYTES = 2048,
     FULL = -2, /* as a code */
@@ -24,29 +24,35 @@ typedef struct {
     Key key;
     Text text;
     int32_t first;
-    int32_t merged; /* its code in the first dictionary */
 } Label;
 
 typedef struct {
     uint16_t* slots; /* a code plus 1, or 0 */
     int bits;
     Label* labels;
-    int32_t count, capacity;
+    int32_t count;
     ShortCache* cache; /* or NULL */
     int32_t cached;
 } Dictionary;
 
 typedef struct {
+    _Alignas(64) Dictionary dictionary;
+    int32_t* merged; /* the final codes of ABSENT and of the labels merged so far */
+    int32_t merged_count;
+    bool has_other_codes;
+} Worker;
+
+typedef struct {
     const TextColumn* column;
     Salt salt;
-    int64_t parts;
     int32_t* codes;
-    Dictionary* dictionaries;
+    Worker* workers;
+    int* owners; /* the worker that took each slice */
     atomic_int is_full;
 } Numbering;
 
-static int64_t part_start(const Numbering* numbering, int64_t part) {
-    return numbering->column->n * part / numbering->parts;
+static int64_t slice_end(const Numbering* numbering, int64_t slice) {
+    return MIN((slice + 1) * SLICE, numbering->column->n);
 }
 
 /* The slot that holds the text, or the free one where it belongs. */
@@ -61,7 +67,11 @@ SPECIALISED uint16_t* find(const Dictionary* dictionary, const Salt* salt, Text 
     }
 }
 
-static void make_slots(Job* job, Dictionary* dictionary, const Salt* salt, int bits) {
+static int32_t capacity_of(int bits) { return (1 << bits) / SLOTS_PER_LABEL; }
+
+static void grow(Job* job, Dictionary* dictionary, const Salt* salt, int bits) {
+    dictionary->labels =
+        nm_resize(job, dictionary->labels, dictionary->count, capacity_of(bits), sizeof(Label));
     nm_free(dictionary->slots);
     dictionary->slots = nm_allocate_zeroed(job, (int64_t)1 << bits, sizeof(uint16_t));
     dictionary->bits = bits;
@@ -69,17 +79,18 @@ static void make_slots(Job* job, Dictionary* dictionary, const Salt* salt, int b
         *find(dictionary, salt, dictionary->labels[code].text) = (uint16_t)(code + 1);
 }
 
-/* The text's code, which is new if need be. FULL if there is no room, or the job has failed. */
+/* The text's code, which is new if need be. FULL if there is no more room, or the job has failed.
+ */
 static int32_t add(Job* job, Dictionary* dictionary, const Salt* salt, Text text, int64_t item) {
     uint16_t* slot = find(dictionary, salt, text);
     if (*slot) return *slot - 1;
-    if (dictionary->count == dictionary->capacity) return FULL;
     int32_t code = dictionary->count++;
-    dictionary->labels[code] = (Label){key_of(text), text, (int32_t)item, code};
+    dictionary->labels[code] = (Label){key_of(text), text, (int32_t)item};
     *slot = (uint16_t)(code + 1);
     if (dictionary->cache) dictionary->cached += nm_remember_short(dictionary->cache, text, code);
-    if (dictionary->count * SLOTS_PER_LABEL > 1 << dictionary->bits)
-        make_slots(job, dictionary, salt, dictionary->bits + 2);
+    if (dictionary->count < capacity_of(dictionary->bits)) return code;
+    if (dictionary->bits == MOST_BITS) return FULL;
+    grow(job, dictionary, salt, dictionary->bits + 2);
     return job->status ? FULL : code;
 }
 
@@ -133,65 +144,100 @@ static bool number_block(Job* job, Numbering* numbering, Dictionary* dictionary,
     return true;
 }
 
-static void number_part(Job* job, void* shared, int worker, int64_t part) {
-    (void)worker;
-    Numbering* numbering = shared;
-    Dictionary dictionary = {.capacity = (int32_t)MIN(numbering->column->n, MOST_LABELS)};
-    dictionary.labels = nm_allocate(job, dictionary.capacity, sizeof(Label));
-    make_slots(job, &dictionary, &numbering->salt, FIRST_BITS);
-    int64_t begin = part_start(numbering, part), end = part_start(numbering, part + 1);
-    if (end - begin >= FEWEST_TO_CACHE && numbering->column->chunks[0].layout != N4M_TEXT_STRINGS)
-        dictionary.cache = nm_short_cache(job, dictionary.capacity);
-    for (int64_t start = begin; start < end && !atomic_load(&numbering->is_full); start += BLOCK)
-        if (should_stop_at(job, start - begin + BLOCK - 1) ||
-            !number_block(job, numbering, &dictionary, start, block_size(start, end)))
-            atomic_store(&numbering->is_full, 1);
-    numbering->dictionaries[part] = dictionary;
+static void close_dictionary(Dictionary* dictionary) {
+    nm_free(dictionary->slots);
+    nm_free(dictionary->labels);
+    nm_free(dictionary->cache);
 }
 
-static bool merge_dictionaries(Job* job, Numbering* numbering) {
-    for (int64_t part = 1; part < numbering->parts; part++)
-        for (int32_t code = 0; code < numbering->dictionaries[part].count; code++) {
-            Label* label = &numbering->dictionaries[part].labels[code];
-            label->merged =
-                add(job, &numbering->dictionaries[0], &numbering->salt, label->text, label->first);
-            if (label->merged == FULL) return false;
-        }
+static void number_slice(Job* job, void* shared, int worker, int64_t slice) {
+    Numbering* numbering = shared;
+    if (atomic_load(&numbering->is_full)) return;
+    numbering->owners[slice] = worker;
+    Dictionary* dictionary = &numbering->workers[worker].dictionary;
+    bool fits = true;
+    for (int64_t start = slice * SLICE, end = slice_end(numbering, slice); fits && start < end;
+         start += BLOCK)
+        fits = number_block(job, numbering, dictionary, start, block_size(start, end));
+    if (!fits) atomic_store(&numbering->is_full, 1);
+}
+
+/* Adds the labels that the slice was the first to bring to its worker. */
+static bool merge_slice(Job* job, Numbering* numbering, int64_t slice, Dictionary* all) {
+    Worker* worker = &numbering->workers[numbering->owners[slice]];
+    const Dictionary* own = &worker->dictionary;
+    if (!worker->merged) worker->merged = nm_allocate(job, own->count + 1, sizeof(int32_t));
+    if (job->status) return false;
+    worker->merged[0] = ABSENT;
+    for (; worker->merged_count < own->count; worker->merged_count++) {
+        const Label* label = &own->labels[worker->merged_count];
+        if (label->first >= slice_end(numbering, slice)) break;
+        int32_t code = add(job, all, &numbering->salt, label->text, label->first);
+        if (code == FULL) return false;
+        worker->merged[worker->merged_count + 1] = code;
+        worker->has_other_codes |= code != worker->merged_count;
+    }
     return true;
 }
 
-static void renumber_part(Job* job, void* shared, int worker, int64_t task) {
-    (void)worker;
-    Numbering* numbering = shared;
-    int64_t part = task + 1;
-    const Label* labels = numbering->dictionaries[part].labels;
-    int32_t* codes = numbering->codes;
-    for (int64_t i = part_start(numbering, part), end = part_start(numbering, part + 1);
-         i < end && !should_stop_at(job, i); i++)
-        if (codes[i] != ABSENT) codes[i] = labels[codes[i]].merged;
+static void renumber_slice(Job* job, void* shared, int worker, int64_t slice) {
+    (void)job, (void)worker;
+    const Numbering* numbering = shared;
+    const Worker* owner = &numbering->workers[numbering->owners[slice]];
+    if (!owner->has_other_codes) return;
+    const int32_t* restrict merged = owner->merged + 1;
+    int32_t* restrict codes = numbering->codes;
+    for (int64_t i = slice * SLICE, end = slice_end(numbering, slice); i < end; i++)
+        codes[i] = merged[codes[i]];
+}
+
+static void list_first_items(Job* job, const Dictionary* dictionary, Encoding* out) {
+    out->count = dictionary->count;
+    out->values = nm_allocate(job, out->count, sizeof *out->values);
+    for (int64_t code = 0; out->values && code < out->count; code++)
+        out->values[code] = dictionary->labels[code].first;
+}
+
+static bool merge_workers(Job* job, Numbering* numbering, int64_t slices, Encoding* out) {
+    Dictionary all = {0};
+    grow(job, &all, &numbering->salt, FIRST_BITS);
+    bool fits = true;
+    for (int64_t slice = 0; fits && slice < slices; slice++)
+        fits = merge_slice(job, numbering, slice, &all);
+    if (fits) {
+        /* Renumbering an item takes an eighth of the time that numbering it did. */
+        int workers = nm_workers(job, numbering->column->n / 8, ITEMS_PER_WORKER);
+        nm_parallel(job, workers, slices, renumber_slice, numbering);
+        list_first_items(job, &all, out);
+    }
+    close_dictionary(&all);
+    return fits;
 }
 
 bool nm_encode_by_dictionary(Job* job, const TextColumn* column, Encoding* out) {
     int workers = nm_workers(job, column->n, ITEMS_PER_WORKER);
-    int64_t parts = workers > 1 ? workers * PARTS_PER_WORKER : 1;
-    Dictionary dictionaries[MAX_WORKERS * PARTS_PER_WORKER];
-    memset(dictionaries, 0, (size_t)parts * sizeof *dictionaries);
-    Numbering numbering = {column, salt_from(hash_seed(column)), parts, out->codes, dictionaries,
-                           0};
-    nm_parallel(job, workers, parts, number_part, &numbering);
-    bool fits =
-        !job->status && !atomic_load(&numbering.is_full) && merge_dictionaries(job, &numbering);
-    if (fits) {
-        nm_parallel(job, workers, parts - 1, renumber_part, &numbering);
-        out->count = dictionaries[0].count;
-        out->values = nm_allocate(job, out->count, sizeof(int64_t));
-        for (int64_t code = 0; out->values && code < out->count; code++)
-            out->values[code] = dictionaries[0].labels[code].first;
+    int64_t slices = divide_up(column->n, SLICE);
+    Numbering numbering = {column, salt_from(hash_seed(column)), .codes = out->codes};
+    numbering.workers = nm_allocate_zeroed(job, workers, sizeof *numbering.workers);
+    numbering.owners = nm_allocate(job, slices, sizeof *numbering.owners);
+    /* Allocated here, since a new thread's own heap would have to be paged in. */
+    for (int worker = 0; worker < workers && !job->status; worker++) {
+        Dictionary* dictionary = &numbering.workers[worker].dictionary;
+        grow(job, dictionary, &numbering.salt, FIRST_BITS);
+        if (column->n >= FEWEST_TO_CACHE && column->chunks[0].layout != N4M_TEXT_STRINGS)
+            dictionary->cache = nm_short_cache(job);
     }
-    for (int64_t part = 0; part < parts; part++) {
-        nm_free(dictionaries[part].slots);
-        nm_free(dictionaries[part].labels);
-        nm_free(dictionaries[part].cache);
+    nm_parallel(job, workers, slices, number_slice, &numbering);
+    bool fits = !job->status && !atomic_load(&numbering.is_full);
+    if (fits && workers > 1)
+        fits = merge_workers(job, &numbering, slices, out);
+    else if (fits)
+        list_first_items(job, &numbering.workers[0].dictionary, out);
+    for (int worker = 0; numbering.workers && worker < workers; worker++) {
+        close_dictionary(&numbering.workers[worker].dictionary);
+        nm_free(numbering.workers[worker].merged);
     }
+    nm_free(numbering.workers);
+    nm_free(numbering.owners);
     return fits;
 }

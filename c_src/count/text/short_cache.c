@@ -24,6 +24,7 @@ enum {
     WIDE_SIZE = 4 * KEY_SIZE,
     WIDE_MARK = 0x80, /* added to the size of narrowed text */
     SLOT_BITS = 16,   /* two of 40 labels then share a slot once in a hundred columns */
+    MOST_KEYS = 1 << 13,
     BATCH = 128,
     PREFETCH_BYTES = 1024,
     MISS = -2, /* as a code */
@@ -36,14 +37,14 @@ typedef struct {
 struct ShortCache {
     ShortKey masks[KEY_SIZE], sizes[KEY_SIZE]; /* for each size */
     uint16_t slots[1 << SLOT_BITS];            /* a code plus 1, or 0 */
-    ShortKey keys[];                           /* by slot value; the first matches no string */
+    ShortKey keys[MOST_KEYS];                  /* by slot value; the first matches no string */
 };
 
-ShortCache* nm_short_cache(Job* job, int32_t capacity) {
+ShortCache* nm_short_cache(Job* job) {
     if (job->settings.isa < ISA_AVX2) return NULL;
-    ShortCache* cache = nm_allocate(job, 1, sizeof *cache + (capacity + 1) * sizeof(ShortKey));
+    ShortCache* cache = nm_allocate(job, 1, sizeof *cache);
     if (!cache) return NULL;
-    memset(cache, 0, sizeof *cache);
+    memset(cache, 0, offsetof(ShortCache, keys));
     memset(&cache->keys[0], 0xFF, KEY_SIZE);
     for (int size = 0; size < KEY_SIZE; size++) {
         memset(&cache->masks[size], 0xFF, (size_t)size);
@@ -99,6 +100,7 @@ AVX2 SPECIALISED bool is_same_key(__m256i a, __m256i b) {
 }
 
 AVX2 bool nm_remember_short(ShortCache* cache, Text text, int32_t code) {
+    if (code + 1 >= MOST_KEYS) return false;
     if (text.size > LONGEST_SHORT && !may_be_wide(text.size)) return false;
     char padded[WIDE_SIZE] = {0};
     memcpy(padded, text.bytes, text.size);
@@ -223,8 +225,8 @@ AVX2 int nm_look_up_short(const ShortCache* cache, const TextColumn* column, int
 
 #else
 
-ShortCache* nm_short_cache(Job* job, int32_t capacity) {
-    (void)job, (void)capacity;
+ShortCache* nm_short_cache(Job* job) {
+    (void)job;
     return NULL;
 }
 

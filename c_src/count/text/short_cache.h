@@ -7,10 +7,10 @@
 
 typedef struct ShortCache ShortCache;
 
-/* For codes below `capacity`; free it with nm_free. NULL also if the CPU lacks the instructions. */
-ShortCache* nm_short_cache(Job* job, int32_t capacity);
+/* Free it with nm_free. NULL also if the CPU lacks the instructions. */
+ShortCache* nm_short_cache(Job* job);
 
-/* False if the text is too long, or its place is taken. */
+/* False if the text is too long, or there is no place for it. */
 bool nm_remember_short(ShortCache* cache, Text text, int32_t code);
 
 /* Writes the codes of a block of items. Returns how many it missed, and lists those items. */

@@ -39,7 +39,7 @@ static void sweep(int64_t n, int64_t labels, int32_t threads) {
 
 int main(void) {
     sweep(140000, 1000, 1);
-    sweep(70000, 1000, 2);
+    sweep(140000, 1000, 2);
     sweep(70000, 1000000, 1);
     sweep(70000, 1000000, 2);
     return 0;
