@@ -52,6 +52,9 @@ if(NOT EMSCRIPTEN)
     # libn4m exports the same names. These keep the two apart in one process.
     target_link_options(n4m_metrics PRIVATE
       LINKER:-Bsymbolic-functions LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  elseif(MINGW)
+    # Otherwise the DLL needs one of GCC's beside it.
+    target_link_options(n4m_metrics PRIVATE -static-libgcc)
   endif()
 endif()
 

@@ -1,4 +1,4 @@
-#if defined(_WIN32)
+#include "posix.h"
 
 #include <stdlib.h>
 #include <windows.h>
@@ -35,8 +35,3 @@ int setenv(const char* name, const char* value, int overwrites) {
 }
 
 int unsetenv(const char* name) { return _putenv_s(name, ""); }
-
-#else
-/* Linters read this file elsewhere too, and C forbids an empty one. */
-typedef int unused;
-#endif
