@@ -8,7 +8,7 @@ from typing import Literal, NoReturn
 
 from .. import MEASURES, __version__
 from .._files.opening import Place, locate
-from .._files.pairing import SIDES
+from .._files.source import SIDES
 from .._files.text import DELIMITERS, Dialect
 
 _DESCRIPTION = """\

@@ -8,8 +8,8 @@ from .._files.cells import fetch_cells
 from .._files.choosing import Column, choose
 from .._files.database import Database
 from .._files.opening import Place
-from .._files.pairing import SIDES, count_cells
-from .._files.source import Array, Stored, Table, counted
+from .._files.pairing import count_cells
+from .._files.source import SIDES, Array, Stored, Table, counted
 from .._files.stores import array_as_table
 from .arguments import Request, Side
 
@@ -134,7 +134,8 @@ class Inputs:
             columns[role] = choose(self._database, table, column, side.ids, taken)
         missing = {name: side.missing for name, side in request.sides.items()}
         all_columns = {**columns, **within}
-        cells = count_cells(self._database, all_columns, missing, request.by_position)
-        notes = [column.describe(cells.is_joined) for column in columns.values()]
-        arrays = fetch_cells(self._database, cells.relation, all_columns, missing)
-        return Paired(arrays, frozenset(), [*notes, *filter(None, [cells.pairing])])
+        cells, how = count_cells(self._database, all_columns, missing, request.by_position)
+        notes = [column.table.describe() for column in columns.values()]
+        reference, predicted = (columns[side].table.title(columns[side].at) for side in SIDES)
+        notes.append(f"{predicted} against {reference}, {how}")
+        return Paired(fetch_cells(self._database, cells, all_columns, missing), frozenset(), notes)

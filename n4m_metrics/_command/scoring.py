@@ -8,7 +8,7 @@ import n4m_metrics as nm
 
 from .._files.database import Database
 from .._files.opening import Place
-from .._files.pairing import SIDES
+from .._files.source import SIDES
 from .._files.spelling import labels_meant
 from .arguments import Request
 from .inputs import Inputs, Paired, pair_images

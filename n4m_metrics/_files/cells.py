@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from .choosing import Column
 from .database import Database
-from .pairing import MISSING_ADVICE, SIDES
-from .source import counted
+from .source import MISSING_ADVICE, SIDES, counted
 from .spelling import read_numbers
 
 _FETCHED_AS_THEY_ARE = ("BOOLEAN", "FLOAT", "DOUBLE", "TINYINT", "SMALLINT", "INTEGER", "BIGINT")

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from .database import Database
-from .source import Table, counted, listing
+from .source import Table
 
 _SAMPLED_ROWS = 2000
 
@@ -20,19 +20,6 @@ class Column(NamedTuple):
         if len(self.table.columns) == 1:
             return self.table.name
         return f"{self.table.name}:{self.table.columns[self.at]}"
-
-    def describe(self, is_joined: bool) -> str:
-        table = self.table
-        read = f"{table.layout}, {counted(table.rows - table.blank_rows, 'row')}"
-        if table.blank_rows:
-            read += f" and {table.blank_rows:,} blank"
-        if table.has_names or len(table.columns) > 1:
-            read += f"; columns {listing(map(table.title, table.columns))}"
-        if len(table.columns) > 1:
-            read += f"; labels from {table.title(self.at)}"
-        if is_joined and self.ids is not None:
-            read += f", ids from {table.title(self.ids)}"
-        return f"{table.name}: {read}"
 
 
 def _sample(database: Database, table: Table, at: int) -> list[str]:

@@ -5,7 +5,8 @@ import glob
 import itertools
 import os
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,17 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 Row = tuple[Any, ...]
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """DuckDB turns Ctrl-C into a plain RuntimeError."""
+    try:
+        yield
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        raise
 
 
 class Database:
@@ -63,14 +75,16 @@ class Database:
         return Path(self._scratch.name) / f"{self.new_name()}.tmp"
 
     def rows(self, sql: str, *values: object) -> list[Row]:
-        return list(self.connection.execute(sql, values).fetchall())
+        with _interruptible():
+            return list(self.connection.execute(sql, values).fetchall())
 
     def row(self, sql: str, *values: object) -> Row:
         return self.rows(sql, *values)[0]
 
     def arrays(self, sql: str) -> dict[str, NDArray[Any]]:
         """Nulls are masked."""
-        return dict(self.connection.execute(sql).fetchnumpy())
+        with _interruptible():
+            return dict(self.connection.execute(sql).fetchnumpy())
 
     def register(self, columns: Mapping[str, NDArray[Any]]) -> str:
         name = self.new_name()

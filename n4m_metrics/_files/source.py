@@ -6,6 +6,11 @@ from typing import Protocol
 
 import numpy as np
 
+SIDES = ("reference", "predicted")
+MISSING_ADVICE = (
+    "pass --missing drop to leave those items out, or --missing noise to count each as a cluster "
+    "of its own"
+)
 _MAX_LISTED = 20
 
 
@@ -73,11 +78,24 @@ class Table:
         return found
 
     def title(self, column: int) -> str:
+        if not self.has_names:
+            return f"column {column + 1}"
         return repr(self.columns[column]) if self.columns[column] else "the unnamed index"
 
     def list_columns(self) -> str:
-        header = "" if self.has_names else "it has no header, and "
-        return f"{header}its columns are {listing(map(self.title, self.columns))}"
+        if not self.has_names:
+            return f"it has no header, so its columns are {listing(self.columns.values())}"
+        return f"its columns are {listing(map(self.title, self.columns))}"
+
+    def describe(self) -> str:
+        rows = counted(self.rows - self.blank_rows, "row")
+        blank = f" and {self.blank_rows:,} blank" if self.blank_rows else ""
+        columns = counted(len(self.columns), "column")
+        if self.has_names:
+            columns = (
+                f"column{'s' * (len(self.columns) > 1)} {listing(map(self.title, self.columns))}"
+            )
+        return f"{self.name}: {self.layout}, {rows}{blank}, {columns}"
 
     def cleaned(self, expression: str) -> str:
         """SQL for a cell's value. Accents that macOS stores apart from their letters are joined."""

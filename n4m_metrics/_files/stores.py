@@ -107,7 +107,7 @@ def _read_obs(database: Database, obs: Node, name: str) -> Table:
         keys, index = [f"column_{at}" for at in range(len(names))], obs.attrs.get("df:index")
     else:
         given = [obs.attrs["_index"], *np.atleast_1d(obs.attrs["column-order"])]
-        names = list(dict.fromkeys(in_memory(np.array(given, object))))
+        names = list(dict.fromkeys(in_memory(np.array(given))))
         keys, index = names, 0
     columns = dict(enumerate(names))
     return as_table(
