@@ -9,7 +9,7 @@ from contextlib import closing
 from ._command import output, plots
 from ._command.arguments import parse
 from ._command.progress import Progress
-from ._command.scoring import score_files
+from ._command.run import score_files
 from ._files.database import Database
 
 _MISTAKE = 2
@@ -23,6 +23,7 @@ def _in_one_line(error: Exception) -> str:
         return f"this needs {error.name}: pip install 'n4m-metrics[{extra}]'"
     # The library's advice names keywords, where the command has options.
     message = re.sub(r'\b(missing|average)="(\w+)"', r"--\1 \2", str(error) or type(error).__name__)
+    message = message.replace(".ravel()", "--align position")
     return output.printable(" ".join(message.splitlines()))
 
 
@@ -36,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 report = score_files(database, request, progress)
             if figure is not None:
                 plots.save(figure, request, report)
-            output.write(report, request.format)
+            output.write(report, request)
         except BrokenPipeError:
             # As after `| head`. Python would otherwise fail again when it flushes on exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

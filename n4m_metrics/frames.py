@@ -1,8 +1,11 @@
 """Scores for two columns of a table, counted by the table's own engine."""
 
-from .comparison import Comparison, Missing, compare
+from ._docstrings import documented
+from ._read.roles import Missing, parse_roles
+from .comparison import Comparison, compare
 
 
+@documented
 def compare_columns(
     frame: object,
     reference: object,
@@ -20,20 +23,14 @@ def compare_columns(
 
     Parameters
     ----------
-    frame
+    frame : table
         A pandas, Polars (also lazy), Dask or PySpark DataFrame, a pyarrow Table, or a DuckDB
         relation.
-    reference, predicted
-        The names of the columns that hold the labels.
-    weights
+    reference, predicted : str
+        The names of the columns that hold the labels. Nulls and NaNs are missing labels.
+    weights : str, optional
         The name of a column of whole numbers, 0 or more: as if each row were repeated.
-    noise
-        A label that means "in no cluster". Each such item counts as a cluster of its own.
-    drop
-        A label whose rows are left out.
-    missing : {"error", "drop", "noise"}
-        What nulls and NaNs are, on every engine. As in `compare`, this, ``noise`` and ``drop``
-        apply to both sides, or take a dict such as ``{"predicted": -1}``.
+    {roles}
 
     Returns
     -------
@@ -53,7 +50,7 @@ def compare_columns(
         raise ImportError(
             "compare_columns needs narwhals, which the extra [frames] installs"
         ) from error
-    compare([], [], noise=noise, drop=drop, missing=missing)  # fail before the long count
+    parse_roles(noise, drop, missing)  # so that a mistake in them fails before the long count
     names = {"reference": reference, "predicted": predicted}
     columns = fetch_columns(frame, names if weights is None else names | {"weights": weights})
     return compare(

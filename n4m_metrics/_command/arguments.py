@@ -61,6 +61,10 @@ class Request:
     plot: str | None
     format: str
 
+    @property
+    def missing(self) -> dict[str, str]:
+        return {name: side.missing for name, side in self.sides.items()}
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from .._files import opening
 from .._files.cells import fetch_cells
 from .._files.choosing import Column, choose
@@ -11,6 +13,7 @@ from .._files.opening import Place
 from .._files.pairing import count_cells
 from .._files.source import SIDES, Array, Stored, Table, counted
 from .._files.stores import array_as_table
+from .._files.text import Dialect
 from .arguments import Request, Side
 
 
@@ -50,7 +53,7 @@ class Inputs:
             for role, word in (("groups", request.by), ("weights", request.weights))
             if word is not None
         }
-        self._tables: dict[object, Table] = {}
+        self._tables: dict[tuple[str, Dialect], Table] = {}
 
     def _is_matrix_of_columns(self, array: Array, place: Place, side: Side) -> bool:
         """As `np.loadtxt` gives for a text file. Any other matrix is an image."""
@@ -60,7 +63,7 @@ class Inputs:
         return shape[1] <= 2 or place.column is not None or side.ids is not None
 
     def _open(self, place: Place, side: Side) -> Array | Table:
-        key = place.path.resolve(), side.dialect
+        key = place.name, side.dialect
         if key in self._tables:
             return self._tables[key]
         wanted = {place.column, side.ids, *self._extras.values()}
@@ -109,8 +112,13 @@ class Inputs:
         if len({tuple(n for n in array.values.shape if n != 1) for array in arrays.values()}) > 1:
             described = "; ".join(array.describe() for array in arrays.values())
             raise ValueError(f"the shapes must be the same: {described}")
+        # As vectors they pass the library's tests for one-hot masks and colours in disguise.
+        is_flattened = request.by_position
         return Paired(
-            {role: array.values for role, array in arrays.items()},
+            {
+                role: np.ravel(np.asarray(array.values)) if is_flattened else array.values
+                for role, array in arrays.items()
+            },
             frozenset(role for role, array in arrays.items() if array.is_colour),
             [array.describe() for array in arrays.values()],
         )
@@ -132,8 +140,7 @@ class Inputs:
             column = place.column if table.name == place.name else None
             taken = [extra.at for extra in within.values() if extra.table is table]
             columns[role] = choose(self._database, table, column, side.ids, taken)
-        missing = {name: side.missing for name, side in request.sides.items()}
-        all_columns = {**columns, **within}
+        all_columns, missing = {**columns, **within}, request.missing
         cells, how = count_cells(self._database, all_columns, missing, request.by_position)
         notes = [column.table.describe() for column in columns.values()]
         reference, predicted = (columns[side].table.title(columns[side].at) for side in SIDES)

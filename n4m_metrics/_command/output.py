@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 
+from .arguments import Request
 from .report import Report, Row
 
 _LABELS = frozenset({"group", "iou", "label", "matched", "best"})
@@ -93,8 +94,8 @@ def _json(rows: Sequence[Row]) -> Iterator[str]:
     yield json.dumps(finite, indent=2, default=str)
 
 
-def write(report: Report, form: str) -> None:
-    rows = report.scores if report.clusters is None else report.clusters
+def write(report: Report, request: Request) -> None:
+    form, rows = request.format, report.clusters if request.clusters else report.scores
     lines = _text(report) if form == "text" else _json(rows) if form == "json" else _csv(rows)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(

@@ -60,23 +60,47 @@ class _Below:
         return is_numbered and is_odd and not _is_nothing(cell)
 
 
-def _names_columns(line: Line, below: Sequence[Line], wanted: Collection[str]) -> bool:
-    """Whether it has a name that the user gave or that is usual, and that is not also a label."""
-    for column, cell in enumerate(line.cells):
-        is_name = _USUAL_NAME.fullmatch(cell) or (cell in wanted and not cell.isdecimal())
-        if is_name and all(other.cells[column] != cell for other in below):
-            return True
-    return False
+def _is_plain(line: Line) -> bool:
+    """Unlike a title such as "Cluster labels", which a spreadsheet pads with empty cells."""
+    return " " not in "".join(line.cells) and all(line.cells[1:])
+
+
+def _named_header(lines: Sequence[Line], wanted: Collection[str]) -> Line | None:
+    """By names that the user gave or that are usual, and that do not recur as labels."""
+    header = None
+    for at, line in enumerate(lines[:_MAX_TITLE_LINES]):
+        below, first = lines[at + 1 :], line.cells[0]
+        given = {cell for cell in line.cells if cell in wanted and not cell.isdecimal()}
+        if not given and _Below(below).fits(0, first):
+            break
+        names = [
+            cell
+            for column, cell in enumerate(line.cells)
+            if (cell in given or _USUAL_NAME.fullmatch(cell))
+            and all(other.cells[column] != cell for other in below)
+        ]
+        # Further down, one such word beside an id is more likely a rare label.
+        if names and (at == 0 or given or first in ("", *names) or len(names) > 1):
+            if _is_plain(line):
+                return line
+            header = header or line
+    return header
 
 
 def _is_header(line: Line, rest: Sequence[Line]) -> bool | None:
     """By how it differs from the lines below; None if nothing tells."""
     below, first = _Below(rest), line.cells[0]
+    if (
+        rest
+        and line.cells == [str(at) for at in range(len(line.cells))]
+        and not below.fits(0, first)
+    ):
+        return True  # as pandas names columns that have no names
     if len(line.cells) > 1 and rest and len({other.cells[0] for other in rest}) == len(rest):
-        # The first column holds ids. pandas and R leave its name empty, or pandas calls it 0.
+        # The first column holds ids. pandas and R leave its name empty.
         if below.fits(0, first):
             return False
-        if not first or line.cells == [str(at) for at in range(len(line.cells))]:
+        if not first:
             return True
     is_odd = any(below.stands_out(*cell) for cell in enumerate(line.cells))
     is_usual = any(below.fits(*cell) for cell in enumerate(line.cells))
@@ -96,12 +120,9 @@ def find_header(lines: Sequence[Line], wanted: Collection[str], given: bool | No
         return None
     width = usual_width(lines)
     full = [line for line in lines if len(line.cells) == width]
-    header = None
-    for at, line in enumerate(full[:_MAX_TITLE_LINES]):
-        if _names_columns(line, full[at + 1 :], wanted):
-            header = line
-        elif _Below(full[at + 1 :]).fits(0, line.cells[0]):
-            break
+    header = _named_header(full, wanted)
+    if header and _is_plain(header):
+        return header
     above = [line for line in lines if line.number < full[0].number]
     is_header = header is not None or _is_header(full[0], full[1:])
     if not is_header and above and len(above[-1].cells) == width - 1:
@@ -109,8 +130,6 @@ def find_header(lines: Sequence[Line], wanted: Collection[str], given: bool | No
         short = Line(above[-1].number, ["", *above[-1].cells])
         if not _Below(full).fits(0, short.cells[1]):
             return short
-    if header and " " not in "".join(header.cells):
-        return header  # whereas "Cluster labels" may yet be a title
     if header is None and (is_header is not False or given):
         header = full[0]
     if header is None or given:

@@ -50,6 +50,8 @@ class Table:
     """How it was read, in words."""
     index: int | None = None
     """The column that the file itself marks as the names of its rows."""
+    prefix: str = ""
+    """Its path within its file, which the user may put before a column's name."""
     has_names: bool = True
     is_text: bool = False
     """Whether its cells are untyped text, which may be padded, empty or NA."""
@@ -60,8 +62,9 @@ class Table:
 
     def find(self, wanted: str) -> int | None:
         """A column by its name, by that name in another case, or by its number from 1."""
+        wanted = wanted.removeprefix(self.prefix).strip()
         for same in (str, str.casefold):
-            found = [at for at, name in self.columns.items() if same(name) == same(wanted.strip())]
+            found = [at for at, name in self.columns.items() if same(name) == same(wanted)]
             if len(found) > 1:
                 raise ValueError(
                     f"{self.name} has {len(found)} columns named {wanted!r}; give the number of "

@@ -41,7 +41,9 @@ def as_table(
         return database.register({f"c{at}": loaded(at) for at in wanted})
 
     has_names = columns != numbered(len(columns))
-    return Table(name, columns, len(loaded(index or 0)), relation, layout, index, has_names)
+    return Table(
+        name, columns, len(loaded(index or 0)), relation, layout, index, has_names=has_names
+    )
 
 
 def array_as_table(database: Database, array: Array) -> Table:
@@ -122,7 +124,7 @@ def read_group(
     if _is_array(root):
         return _array(name, root, layout)
     if "obs" in root and "var" in root:
-        return _read_obs(database, root["obs"], name)
+        return replace(_read_obs(database, root["obs"], name), prefix="obs/")
     if dataset is None or dataset not in root or not _is_array(root[dataset]):
         found = [key for key in _array_names(root) if key != ids]
         if dataset is not None or len(found) != 1:
