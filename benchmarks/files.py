@@ -1,5 +1,6 @@
 """The command and `compare_columns`, each timed as a whole process. It needs Linux."""
 
+import compileall
 import json
 import math
 import subprocess
@@ -8,7 +9,10 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from timing import print_table
+import duckdb
+from timing import best_seconds, print_table
+
+import n4m_metrics as nm
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 COMMAND = ["-m", "n4m_metrics", "--format", "json"]
@@ -59,14 +63,16 @@ def once(folder: str, arguments: list[str]) -> Run:
 
 def best(folder: str, jobs: list[list[str]], repeats: int = 3) -> list[Run]:
     """Taking turns, so that a slow spell of the machine hits all alike."""
+    # As pip does for every package that it installs, but not for an editable one.
+    compileall.compile_dir(Path(nm.__file__).parent, quiet=1)
     rounds = [[once(folder, job) for job in jobs] for _ in range(repeats)]
     return [min(runs) for runs in zip(*rounds, strict=True)]
 
 
 def write(folder: str, name: str, query: str) -> None:
-    import duckdb
-
-    duckdb.sql(f"COPY ({query}) TO $path", params={"path": f"{folder}/{name}"})
+    with duckdb.connect() as connection:
+        connection.execute("SET enable_progress_bar = false")
+        connection.execute(f"COPY ({query}) TO ?", [f"{folder}/{name}"])
 
 
 def guess(clusters: int) -> str:
@@ -99,6 +105,17 @@ def cells(run: Run) -> list[str]:
     return [f"{run.seconds:.2f}", f"{run.megabytes:,.0f}"]
 
 
+def within_a_process(path: str) -> tuple[float, float]:
+    """The seconds for `compare_columns` and for its GROUP BY, once all is imported."""
+    with duckdb.connect() as connection:
+        connection.execute("SET enable_progress_bar = false")
+        rows = connection.read_parquet(path)
+        return (
+            best_seconds(lambda: nm.compare_columns(rows, "truth", "guess").scores("purity"), 4),
+            best_seconds(lambda: rows.aggregate("truth, guess, count(*)").fetchnumpy(), 4),
+        )
+
+
 def parquet(rows: int = 10**8) -> None:
     jobs = {
         "DuckDB's GROUP BY alone": ["-c", GROUP_BY],
@@ -109,6 +126,7 @@ def parquet(rows: int = 10**8) -> None:
         items = f"SELECT range, (hash(range) % 100)::INTEGER AS truth FROM range({rows})"
         write(folder, "rows.parquet", f"SELECT truth, ({guess(100)})::INTEGER guess FROM ({items})")
         runs = best(folder, [*jobs.values()], repeats=5)
+        ours, engine = within_a_process(f"{folder}/rows.parquet")
     assert runs[1].ari == runs[2].ari
     print_table(
         [f"{rows:,} Parquet rows", "s", "MB", "ratio"],
@@ -116,6 +134,10 @@ def parquet(rows: int = 10**8) -> None:
             [name, *cells(run), f"{run.seconds / runs[0].seconds:.2f}x"]
             for name, run in zip(jobs, runs, strict=True)
         ],
+    )
+    print_table(
+        ["within a process", "s", "GROUP BY, s", "ratio"],
+        [["`compare_columns`", f"{ours:.2f}", f"{engine:.2f}", f"{ours / engine:.2f}x"]],
     )
 
 

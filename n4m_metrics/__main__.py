@@ -1,5 +1,7 @@
 """The command ``n4m-metrics``, which scores files."""
 
+import atexit
+import gc
 import os
 import re
 import sys
@@ -29,9 +31,12 @@ def _in_one_line(error: Exception) -> str:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, by default on `sys.argv`, and return its exit status."""
+    if arguments is None:
+        arguments = sys.argv[1:]
+        atexit.register(gc.freeze)  # Python's last collections took a tenth of a small run
     with closing(Database()) as database:
         try:
-            request = parse(sys.argv[1:] if arguments is None else arguments)
+            request = parse(arguments)
             figure = plots.prepare(request)
             with Progress(database.progress) as progress:
                 report = score_files(database, request, progress)

@@ -63,6 +63,8 @@ WITH_IDS = {
         text.replace(" ", "_").replace(",", " ").partition("\n")[2]
     ),
     "tabs and commas": lambda text: text.replace(",", "\t").replace(" ", ", ").partition("\n")[2],
+    "semicolons and commas": lambda text: text.replace(",", ";").replace(" ", ", "),
+    "commas and semicolons": lambda text: text.replace(" ", ";a;"),
     "Excel's note": lambda text: "sep=;\n" + text.replace(",", ";"),
     "blank line": insert(4, "\n"),
     "line of spaces": insert(4, "  \n"),
@@ -189,6 +191,12 @@ def test_a_ragged_row_is_never_skipped(run, at, row, header):
 def test_a_fault_far_down(run, row):
     write("b.csv", insert(30_000, row)(lines(range(40_000), np.arange(40_000) % 7)))
     assert "line 30001" in run.error("b.csv", "b.csv")
+
+
+@pytest.mark.parametrize("repeats", [1, 100])
+def test_files_concatenated_with_their_headers(run, repeats):
+    write("b.txt", lines(CLUSTERS * repeats, header="cluster") * 2)
+    assert "holds 'cluster' among numbers" in run.error("b.txt", "b.txt")
 
 
 def test_blank_lines_in_one_column(run):

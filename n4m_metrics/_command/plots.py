@@ -40,4 +40,4 @@ def save(figure: "Figure", request: Request, report: Report) -> None:
         ax = figure.add_subplot(rows, columns, number)
         draw(ax)
         ax.set_title(f"{printable(title)}\n{ax.get_title()}".strip(), **PLAIN_TEXT)
-    figure.savefig(str(request.plot), dpi=150)
+    figure.savefig(str(request.plot), dpi=150, bbox_inches="tight")

@@ -10,15 +10,9 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from .spelling import NO_NUMBER
+from .spelling import NO_NUMBER, USUAL_NAME
 
 _MAX_TITLE_LINES = 20
-_USUAL_NAME = re.compile(
-    r"(.*[ _.])?(ids?|index|key|names?|barcodes?|labels?|clusters?|class|types?|group|community"
-    r"|entity|category|annotation|truth|pred|predicted|prediction|reference|leiden|louvain)"
-    r"|cell|celltype|sample|item|node|record|guess|target|y_true",
-    re.IGNORECASE,
-)
 _NUMBER = re.compile(r"-?\d+(\.\d+)?([eE][+-]\d+)?")
 
 
@@ -76,7 +70,7 @@ def _named_header(lines: Sequence[Line], wanted: Collection[str]) -> Line | None
         names = [
             cell
             for column, cell in enumerate(line.cells)
-            if (cell in given or _USUAL_NAME.fullmatch(cell))
+            if (cell in given or USUAL_NAME.fullmatch(cell))
             and all(other.cells[column] != cell for other in below)
         ]
         # Further down, one such word beside an id is more likely a rare label.

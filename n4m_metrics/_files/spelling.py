@@ -15,6 +15,13 @@ from .source import Stored
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?(?P<exponent>[eE][+-][0-9]{1,3})?")
 # Among words these may be labels: "nan" is a language, and "None" a diagnosis.
 NO_NUMBER = frozenset({"nan", "n/a", "#n/a", "<na>", "null", "none", "\\n"})
+USUAL_NAME = re.compile(
+    r"(.*[ _.])?(ids?|index|key|names?|barcodes?|labels?|clusters?|class|types?|group|community"
+    r"|entity|category|annotation|truth|pred|predicted|prediction|reference|leiden|louvain)"
+    r"|cell|celltype|sample|item|node|record|guess|target|y_true",
+    re.IGNORECASE,
+)
+"""Of a column."""
 _TRUTH = {"true": True, "1": True, "false": False, "0": False}
 
 
@@ -32,7 +39,18 @@ def read_numbers(labels: NDArray[Any], rows: int, name: str) -> NDArray[Any]:
     That changes no cluster. It puts 2 before 10, as the same labels would be in Python.
     """
     words = labels.tolist()
-    if not all(w is None or _NUMBER.fullmatch(w) or w.lower() in NO_NUMBER for w in words):
+    others = (
+        w
+        for w in words
+        if w is not None and not _NUMBER.fullmatch(w) and w.lower() not in NO_NUMBER
+    )
+    if (other := next(others, None)) is not None:
+        is_among_numbers = all(w == other for w in others) and len({*words} - {other, None}) > 0
+        if is_among_numbers and USUAL_NAME.fullmatch(other):
+            raise ValueError(
+                f"{name} holds {other!r} among numbers, as when files are concatenated with their "
+                "headers; delete all but the first"
+            )
         return labels
     numbers = {word: whole_number(word) for word in set(words) if word and _NUMBER.fullmatch(word)}
     if not numbers:

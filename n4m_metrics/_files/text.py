@@ -84,20 +84,27 @@ def _is_spaced_table(lines: Sequence[Line], wanted: Collection[str]) -> bool:
     return is_numeric or not has_repeats or len({cells[0] for cells in rows}) > 0.9 * len(rows)
 
 
-def _delimiter(database: Database, head: list[str], wanted: Collection[str]) -> str:
-    # The lower half is free of titles.
-    lines = [line for line in head if line.strip()]
-    lower = lines[len(lines) // 2 :]
-    if all("\t" in line for line in lower):
-        return "\t"  # DuckDB would prefer any commas in the labels
+def _sniff(database: Database, lines: Sequence[str], may_be_ragged: bool) -> str:
     sample = database.new_path()
-    sample.write_text("".join(lower), "utf-8")
+    sample.write_text("".join(lines), "utf-8")
     (delimiter,) = database.row(
         f"""SELECT Delimiter FROM sniff_csv({database.file(sample)}, quote = '"', escape = '"',
-        comment = '', all_varchar = true, null_padding = true, strict_mode = false)"""
+        comment = '', all_varchar = true, strict_mode = false, null_padding = {may_be_ragged})"""
     )
-    is_one_column = all(len(line.cells) <= 1 for line in _parse(lower, delimiter, 0))
-    return " " if is_one_column and _is_spaced_table(_filled(head, " "), wanted) else str(delimiter)
+    return str(delimiter)
+
+
+def _delimiter(database: Database, head: list[str], wanted: Collection[str]) -> str:
+    lines = [line for line in head if line.strip()]
+    lower = lines[len(lines) // 2 :]  # free of titles
+    if all("\t" in line for line in lower):
+        return "\t"  # DuckDB would prefer any commas in the labels
+    # Rather than see a ragged row, DuckDB takes a file for one column, unless it may pad rows.
+    for sample, may_be_ragged in ((lines, False), (lower, True)):
+        delimiter = _sniff(database, sample, may_be_ragged)
+        if any(len(line.cells) > 1 for line in _parse(lower, delimiter, 0)):
+            return delimiter
+    return " " if _is_spaced_table(_filled(head, " "), wanted) else delimiter
 
 
 def _scan(database: Database, path: Path, layout: _Layout) -> str:
