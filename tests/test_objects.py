@@ -5,6 +5,7 @@ import math
 import pickle
 from collections import Counter
 from fractions import Fraction
+from pathlib import Path
 
 import dask.array as da
 import h5py
@@ -384,3 +385,10 @@ def test_pickles(rng):
     ):
         with pytest.raises(ValueError, match="ObjectMatch is damaged"):
             load(damage)
+
+
+def test_what_version_1_stored_still_opens():
+    m = pickle.loads((Path(__file__).parent / "stored" / "object-match-v1.pickle").read_bytes())
+    assert as_lists(m.pairs()) == {"image": [0], "reference": [1], "predicted": [5], "iou": [2 / 3]}
+    assert as_lists(m.by_image())["fp"] == [0, 1]  # the first image's other object is dropped
+    assert (m + nm.match_objects([1], [1], drop={"reference": 9})).scores()["tp"] == 2

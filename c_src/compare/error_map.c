@@ -8,7 +8,9 @@
 
 #include "support/parallel.h"
 
-enum { PIXELS_PER_TASK = 1 << 17 }; /* over 100 microseconds, which repays starting a thread */
+/* A worker needs about a millisecond of pixels: on a busy machine, a thread can take that long to
+ * start. */
+enum { PIXELS_PER_TASK = 1 << 17, PIXELS_PER_WORKER = 1 << 20 };
 
 typedef struct {
     const Objects* objects;
@@ -44,19 +46,14 @@ static n4m_pixel_t combine(n4m_pixel_t reference, n4m_pixel_t predicted) {
 }
 
 static void paint_block(Job* job, const Painting* painting, int64_t start, int count) {
-    int64_t labels[2][BLOCK];
-    for (int side = ROW; side <= COL; side++)
-        nm_read_labels(job, &painting->rows->side[side], start, count, labels[side]);
-    n4m_pixel_t kind[2];
-    for (int run = 0, end; run < count && !job->status; run = end) {
+    int64_t labels[2][BLOCK], lengths[BLOCK];
+    int runs = nm_read_runs(job, painting->rows, start, count, labels, lengths);
+    n4m_pixel_t kind[2] = {N4M_PIXEL_BACKGROUND, N4M_PIXEL_BACKGROUND};
+    for (int run = 0; run < runs && !job->status; start += lengths[run++]) {
         for (int side = ROW; side <= COL; side++)
             if (run == 0 || labels[side][run] != labels[side][run - 1])
                 kind[side] = kind_of(job, painting, side, labels[side][run]);
-        end = run + 1;
-        while (end < count && labels[ROW][end] == labels[ROW][run] &&
-               labels[COL][end] == labels[COL][run])
-            end++;
-        memset(painting->map + start + run, combine(kind[ROW], kind[COL]), (size_t)(end - run));
+        memset(painting->map + start, combine(kind[ROW], kind[COL]), (size_t)lengths[run]);
     }
 }
 
@@ -73,7 +70,7 @@ void nm_paint_errors(Job* job, const Objects* objects, Matches matches, const Ro
     Painting painting = {objects, rows, .map = map};
     for (int side = ROW; side <= COL; side++)
         painting.is_matched[side] = nm_matched_regions(job, objects, matches, side);
-    nm_parallel(job, nm_workers(job, rows->n, PIXELS_PER_TASK), divide_up(rows->n, PIXELS_PER_TASK),
-                paint_part, &painting);
+    nm_parallel(job, nm_workers(job, rows->n, PIXELS_PER_WORKER),
+                divide_up(rows->n, PIXELS_PER_TASK), paint_part, &painting);
     for (int side = ROW; side <= COL; side++) nm_free(painting.is_matched[side]);
 }
