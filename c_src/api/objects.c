@@ -127,7 +127,7 @@ n4m_status_t n4m_objects_list(n4m_context_t* ctx, const n4m_objects_t* objects, 
     if ((unsigned)side > N4M_SIDE_PREDICTED)
         nm_fail(&job, N4M_ERR_INVALID_ARGUMENT, "unknown side %d", (int)side);
     Matches matches = checked_matches(&job, objects, iou);
-    if (!job.status) list_objects(&job, &objects->found, matches, (int)side, built);
+    if (!job.status) list_objects(&job, &objects->found, matches, side ? COL : ROW, built);
     nm_free((void*)matches.pairs);
     return nm_result_finish(ctx, &job, built, result);
 }

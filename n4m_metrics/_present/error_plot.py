@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from matplotlib.artist import Artist
     from matplotlib.axes import Axes
 
-# In the order of the error map's values. The three hues are Okabe and Ito's, and differ in
-# lightness too, so they stay apart with any colour blindness and in grey.
+# In the order of the error map's values. No two of the three hues are red against green, and they
+# differ in lightness too, so they stay apart with colour blindness and in grey.
 _COLOURS = {
     "background": "white",
     "matched": "#56B4E9",

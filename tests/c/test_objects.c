@@ -11,7 +11,7 @@ enum { LABELS = 8, DROPPED = LABELS - 1, MAX_PIXELS = 60 };
 
 typedef struct {
     int64_t n, labels[2][MAX_PIXELS];
-    int first[2]; /* each side's first object: 1 if 0 is its background */
+    bool first[2]; /* each side's first object: 1 if 0 is its background */
     int64_t shared[LABELS][LABELS], size[2][LABELS];
 } Image;
 
