@@ -182,7 +182,7 @@ def test_sums_keep_ids_apart(rng):
         nm.match_objects(ragged, dict(enumerate(predictions)).values()),
         nm.match_objects(dict(enumerate(references)), {i: predictions[i] for i in (3, 1, 0, 2)}),
         nm.match_objects(pd.Series(ragged), predictions),
-        nm.match_objects(*(map(Image.fromarray, side) for side in (references, predictions))),
+        nm.match_objects(map(Image.fromarray, references), predictions),
     ):
         assert as_lists(same.by_image()) == as_lists(total.by_image())
     for i, m in enumerate(alone):
