@@ -10,8 +10,8 @@
 
 /* The figures are from a Zen 3. */
 enum {
-    /* One bucket is 1.4 times as quick at 2^16 rows, and 1.3 times as slow at 2^19. */
-    ONE_BUCKET_ROWS = 1 << 18,
+    /* On one thread, one bucket is 1.4 times as quick at 2^16 rows, and even with several at 2^18. */
+    ONE_BUCKET_ROWS = 1 << 17,
     /* About 2^14 rows a bucket; half or twice as many were up to 13% slower. */
     BUCKET_ROW_BITS = 14,
     MAX_BUCKET_BITS = 12, /* a cache line for each must fit the second cache */
