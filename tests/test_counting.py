@@ -5,8 +5,18 @@ import pytest
 from helpers import similar
 
 import n4m_metrics as nm
+from n4m_metrics._native.library import ffi, lib
 
 N = 300_000
+MEASURES = ["adjusted_rand_index", "adjusted_mutual_info", "bcubed_f1"]
+
+
+@pytest.fixture(params=["baseline", "avx2", "avx512"])
+def isa(request, configure):
+    configure(request.param, 1)
+    if not ffi.string(lib.n4m_get_build_info()).decode().endswith(request.param):
+        pytest.skip(f"this CPU or build lacks {request.param}")
+    return request.param
 
 
 def scattered(rng, labels):
@@ -34,6 +44,14 @@ SHAPES = {
     "runs": lambda rng: [np.repeat(side, 30) for side in similar(rng, N // 30, 4000)],
     "near outlier": lambda rng: with_outlier(rng, 90),
     "far outlier": lambda rng: with_outlier(rng, -(2**63)),
+    "code for unknown": lambda rng: [
+        np.where(rng.random(N) < 0.1, 10**9, side) for side in similar(rng, N, 20)
+    ],
+    "masks": lambda rng: [np.repeat(side, 12).astype("u1") for side in similar(rng, N // 12, 11)],
+    "runs of two types": lambda rng: [
+        np.repeat(side - 9, 12).astype(dtype)
+        for side, dtype in zip(similar(rng, N // 12, 30), ("i2", "f4"), strict=True)
+    ],
     "strided floats": lambda rng: [side.astype(float)[::3] for side in similar(rng, N, 50)],
 }
 
@@ -52,22 +70,22 @@ def naive_cells(a, b, weights=None):
 
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_cells_and_bits_are_the_same_everywhere(rng, configure, shape, weighted):
+def test_cells_and_bits_are_the_same_everywhere(rng, configure, isa, shape, weighted):
     a, b = SHAPES[shape](rng)
     weights = rng.integers(0, 4, len(a), np.uint8) if weighted else None
-    before, expected, scores = (a.copy(), b.copy()), naive_cells(a, b, weights), set()
-    for isa, threads in [("baseline", 1), ("avx2", 3), ("avx512", 2)]:
-        configure(isa, threads)
-        comparison = nm.compare(a, b, weights=weights)
-        np.testing.assert_equal(comparison.table(), expected)
-        scores.add(
-            repr(comparison.scores(["adjusted_rand_index", "adjusted_mutual_info", "bcubed_f1"]))
-        )
-    assert len(scores) == 1
+    before = a.copy(), b.copy()
+    configure("baseline", 1)
+    plainest = nm.compare(a, b, weights=weights).scores(MEASURES)
+
+    configure(isa, 3)
+    comparison = nm.compare(a, b, weights=weights)
+    np.testing.assert_equal(comparison.table(), naive_cells(a, b, weights))
+    np.testing.assert_equal(comparison.scores(MEASURES), plainest)
+    for score in (nm.adjusted_rand_index, nm.adjusted_mutual_info):  # these list no cells
+        np.testing.assert_equal(score(a, b, weights=weights), plainest[score.__name__])
     np.testing.assert_equal((a, b), before)
 
 
-@pytest.mark.parametrize("isa", ["baseline", "avx2", "avx512"])
 @pytest.mark.parametrize("dtype", ["i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8"])
 def test_the_extremes_of_every_type(rng, configure, dtype, isa):
     configure(isa, 2)
@@ -85,6 +103,8 @@ def test_the_extremes_of_every_type(rng, configure, dtype, isa):
 
 
 def test_any_nonzero_byte_is_true():
+    runs = np.repeat(np.array([0, 1, 255, 0], np.uint8), 10_000)
+    assert nm.adjusted_rand_index(runs.view(bool), runs > 0) == 1
     flags = np.array([0, 1, 255, 0], np.uint8).view(bool)
     assert nm.adjusted_rand_index(flags, [0, 1, 1, 0]) == 1
 
