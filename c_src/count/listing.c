@@ -32,17 +32,25 @@ static void read_weighted(const CounterSet* set, int64_t start, int count, int64
             out[i] += ((const int64_t*)own->counts)[start + i];
 }
 
+static bool is_one_run(const Matrix* matrix) {
+    return (uint64_t)matrix->row_step == (uint64_t)matrix->cols * (uint64_t)matrix->first_row.step;
+}
+
 static void read_matrix(Job* job, Listing* listing, int64_t start, int count, int64_t* out) {
     const Matrix* matrix = listing->matrix;
-    bool is_one_run =
-        (uint64_t)matrix->row_step == (uint64_t)matrix->cols * (uint64_t)matrix->first_row.step;
     for (int done = 0, size; done < count; done += size) {
         int64_t row = (start + done) / matrix->cols, col = (start + done) % matrix->cols;
         Column line = matrix->first_row;
         line.data += row * matrix->row_step;
-        size = block_size(done, is_one_run ? count : MIN(count, done + matrix->cols - col));
+        size = block_size(done, is_one_run(matrix) ? count : MIN(count, done + matrix->cols - col));
         nm_read_counts(job, &line, col, size, &listing->total, out + done);
     }
+}
+
+/* As a GPU's counters are. They need no check: none is negative, and so few cannot total too much. */
+static bool is_ready(const Matrix* matrix) {
+    return matrix->first_row.dtype == N4M_DTYPE_U32 && is_packed(&matrix->first_row) && is_one_run(matrix) &&
+           matrix->rows * matrix->cols <= MAX_ITEMS >> 32;
 }
 
 /* The counts are uint32_t or int64_t, of `size` bytes. */
@@ -81,16 +89,21 @@ static void list_stripe(Job* job, void* shared, int worker, int64_t task) {
         uint32_t narrow[STRIPE];
         int64_t wide[STRIPE];
     } room;
-    if (!listing->matrix && listing->counters->layout != WEIGHTED) {
-        const uint32_t* counts = nm_add_counters(job, listing->counters, start, count, room.narrow);
-        list_counts(job, listing, worker, task, counts, sizeof *counts, count);
-        return;
-    }
-    if (listing->matrix)
+    const Matrix* matrix = listing->matrix;
+    const uint32_t* narrow = NULL;
+    if (matrix && is_ready(matrix)) /* a copy, which cannot change between marking and listing */
+        narrow = memcpy(room.narrow, column_from(matrix->first_row, start).data, (size_t)count * sizeof *narrow);
+    else if (matrix)
         read_matrix(job, listing, start, count, room.wide);
-    else
+    else if (listing->counters->layout == WEIGHTED)
         read_weighted(listing->counters, start, count, room.wide);
-    if (!job->status) list_counts(job, listing, worker, task, room.wide, sizeof room.wide[0], count);
+    else
+        narrow = nm_add_counters(job, listing->counters, start, count, room.narrow);
+
+    if (narrow)
+        list_counts(job, listing, worker, task, narrow, sizeof *narrow, count);
+    else if (!job->status)
+        list_counts(job, listing, worker, task, room.wide, sizeof room.wide[0], count);
 }
 
 static Table* list(Job* job, Listing* listing, int64_t n) {

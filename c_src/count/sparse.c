@@ -109,7 +109,7 @@ SPECIALISED void choose_holders(Job* job, const Buckets* buckets, Bucket bucket,
     }
 }
 
-/* Returns how many keys are left over. The loop over all keys does least if it counts each in its
+/* Returns how many entries are left over. The loop over all keys does least if it counts each in its
  * slot, and only notes those that must be taken out again. */
 SPECIALISED int64_t fill_slots(Job* job, const Buckets* buckets, Bucket bucket,
                                const int64_t* weights, bool narrow) {
@@ -127,12 +127,18 @@ SPECIALISED int64_t fill_slots(Job* job, const Buckets* buckets, Bucket bucket,
             left += bucket.holders[slot] != (uint32_t)key;
         }
     }
+    /* Equal neighbours, which sorted rows have, are joined at once. */
+    Entry run = {UINT64_MAX, 0};
+    int64_t runs = 0;
     for (int64_t k = 0; k < left; k++) {
-        Entry leftover = {key_at(keys, misplaced[k], narrow), weights ? weights[misplaced[k]] : 1};
-        bucket.counts[leftover.key >> bucket.slot_shift] -= leftover.value;
-        bucket.leftovers[k] = leftover;
+        uint64_t key = key_at(keys, misplaced[k], narrow);
+        int64_t count = weights ? weights[misplaced[k]] : 1, is_new = key != run.key;
+        bucket.counts[key >> bucket.slot_shift] -= count;
+        run = (Entry){key, count + (run.value & (is_new - 1))};
+        runs += is_new;
+        bucket.leftovers[runs - 1] = run;
     }
-    return left;
+    return runs;
 }
 
 /* Lists the slots from `start` to `end` that hold an item, and may write one entry more. */

@@ -16,6 +16,7 @@ enum {
     /* These keep the survey to 1 to 3% of the time. */
     ROWS_PER_DRAW = 512,
     FEWEST_DRAWS = 64,
+    FEWEST_SAMPLED_ROWS = 4 * FEWEST_DRAWS,
     USUAL_DRAWS = 256,
     MOST_DRAWS = 4096,
     DRAWS_TO_GUESS_CELLS = 512,
@@ -35,13 +36,15 @@ typedef struct {
     int64_t* labels[2];
 } Sample;
 
-/* A row in the i-th of `parts` equal stretches, at a varying place so that no period hides. */
+static bool is_scanned(const Rows* rows) { return rows->n <= SCANNED_ROWS; }
+
+/* A row in the i-th of several equal stretches, at a varying place so that no period hides. */
 static int64_t position(int64_t stretch, int64_t i) {
     return i * stretch + (int64_t)wide_product(hash_integer(i, GOLDEN), (uint64_t)stretch).high;
 }
 
 static Sample draw(Job* job, Scratch* scratch, const Rows* rows) {
-    int64_t least = rows->n > SCANNED_ROWS ? USUAL_DRAWS : FEWEST_DRAWS;
+    int64_t least = is_scanned(rows) ? FEWEST_DRAWS : USUAL_DRAWS;
     Sample sample = {.count = MIN(MAX(rows->n / ROWS_PER_DRAW, least), MOST_DRAWS)};
     for (int side = ROW; side <= COL; side++)
         sample.labels[side] = nm_scratch(job, scratch, sample.count, sizeof(int64_t));
@@ -150,38 +153,45 @@ static double guess_change_rate(Job* job, const Rows* rows) {
     return total / RUN_PROBES;
 }
 
-/* The exact window leaves no strays, so it is better unless a few labels stretch it. */
-static Span better_of(Window exact, Span guessed) {
-    return exact.last / FAR <= guessed.window.last ? span_of(exact) : guessed;
+/* The exact window leaves no strays, so it is better unless a few labels stretch it. Sparse counting
+ * hardly minds that, while the window is shorter than the rows. */
+static void prefer_exact(Survey* survey, const Window exact[2], const bool is_known[2]) {
+    bool is_dense = nm_suits_dense(survey);
+    for (int side = ROW; side <= COL; side++) {
+        if (!is_known[side]) continue;
+        bool is_close = exact[side].last / FAR <= survey->span[side].window.last;
+        if (is_close || (!is_dense && exact[side].last < (uint64_t)survey->n))
+            survey->span[side] = span_of(exact[side]);
+    }
 }
 
 static void add_sample(Job* job, const Rows* rows, Sample sample, Survey* survey) {
-    Guess guess[2];
+    Window exact[2] = {survey->span[ROW].window, survey->span[COL].window};
+    bool is_known[2] = {is_scanned(rows), is_scanned(rows)}, has_tail[2];
     for (int side = ROW; side <= COL; side++) {
-        guess[side] = guess_span(job, &rows->side[side], sample.labels[side], sample.count);
-        survey->span[side] = rows->n <= SCANNED_ROWS
-                                 ? better_of(survey->span[side].window, guess[side].span)
-                                 : guess[side].span;
+        Guess guess = guess_span(job, &rows->side[side], sample.labels[side], sample.count);
+        survey->span[side] = guess.span;
+        has_tail[side] = guess.has_tail;
         survey->concentration[side] = concentration_of(sample.labels[side], sample.count);
     }
     survey->change_rate = guess_change_rate(job, rows);
-    if (rows->n <= SCANNED_ROWS || nm_suits_dense(survey) || survey->change_rate < RUN_RATE) return;
-    /* Merging strays into a long list of cells costs more than a scan. A tail's margin may make its
-     * window several times too long. */
-    for (int side = ROW; side <= COL; side++) {
-        Window shortest = {0, guess[side].span.window.last / (2 * MARGIN_GAPS)};
-        if (guess[side].has_tail && nm_is_compact(shortest, rows->n, rows->n))
-            survey->span[side] = better_of(nm_exact_window(job, &rows->side[side], rows->n), guess[side].span);
+    bool may_be_sparse = !nm_suits_dense(survey) && survey->change_rate >= RUN_RATE;
+    /* Merging strays into a long list of cells costs more than a scan. A tail's margin may have made
+     * its window several times too long. */
+    for (int side = ROW; side <= COL && may_be_sparse && !is_scanned(rows); side++) {
+        Window shortest = {0, survey->span[side].window.last / MARGIN_GAPS / 2};
+        is_known[side] = has_tail[side] && nm_is_compact(shortest, rows->n, rows->n);
+        if (is_known[side]) exact[side] = nm_exact_window(job, &rows->side[side], rows->n);
     }
+    prefer_exact(survey, exact, is_known);
 }
 
 Survey nm_survey(Job* job, const Rows* rows) {
     Window window[2] = {{0, 0}, {0, 0}};
-    for (int side = ROW; side <= COL && rows->n <= SCANNED_ROWS; side++)
+    for (int side = ROW; side <= COL && is_scanned(rows); side++)
         window[side] = nm_exact_window(job, &rows->side[side], rows->n);
     Survey survey = survey_of(rows, window);
-    if (rows->n <= SCANNED_ROWS && (rows->n < 4 * FEWEST_DRAWS || nm_suits_dense(&survey)))
-        return survey;
+    if (is_scanned(rows) && (rows->n < FEWEST_SAMPLED_ROWS || nm_suits_dense(&survey))) return survey;
 
     STACK_SCRATCH(scratch, 2 * sizeof(int64_t) * USUAL_DRAWS);
     Sample sample = draw(job, &scratch, rows);

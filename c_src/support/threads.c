@@ -65,6 +65,9 @@ void nm_thread_join(Thread* thread) { (void)thread; }
 
 #else
 
+/* A worker may run a whole count, with its blocks on the stack, and musl gives it only 128 KB. */
+enum { LEAST_STACK = 512 << 10 };
+
 static void* enter(void* data) {
     Thread* thread = data;
     thread->run(thread->argument);
@@ -72,7 +75,14 @@ static void* enter(void* data) {
 }
 
 bool nm_thread_start(Thread* thread) {
-    return pthread_create(&thread->handle, NULL, enter, thread) == 0;
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) return false;
+    size_t bytes = 0;
+    if (pthread_attr_getstacksize(&attributes, &bytes) == 0 && bytes < LEAST_STACK)
+        (void)pthread_attr_setstacksize(&attributes, LEAST_STACK);
+    bool has_started = pthread_create(&thread->handle, &attributes, enter, thread) == 0;
+    pthread_attr_destroy(&attributes);
+    return has_started;
 }
 
 void nm_thread_join(Thread* thread) { pthread_join(thread->handle, NULL); }

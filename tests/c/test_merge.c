@@ -93,9 +93,46 @@ static void test_a_matrix_equals_its_cells(void) {
     n4m_contingency_destroy(listed);
 }
 
+/* Over several stripes and threads, with a total below 2^32 or, for large `scale`, far above. */
+static void test_a_large_matrix_equals_its_cells(uint32_t scale) {
+    enum { ROWS = 523, COLS = 517, SLOTS = ROWS * COLS };
+    uint32_t *counts = allocate(SLOTS, sizeof *counts), *labels[2];
+    for (int side = 0; side < 2; side++) labels[side] = allocate(SLOTS, sizeof *counts);
+    for (uint32_t slot = 0; slot < SLOTS; slot++) {
+        labels[0][slot] = slot / COLS;
+        labels[1][slot] = slot % COLS;
+        counts[slot] = slot / COLS % 9 < 2 ? 0 : slot * slot % 7 * scale;
+    }
+    n4m_matrix_view_t matrix = {counts, ROWS, COLS, COLS, 1, N4M_DTYPE_U32, 0};
+    n4m_matrix_view_t columns[] = {view_of(labels[0], SLOTS, N4M_DTYPE_U32), view_of(labels[1], SLOTS, N4M_DTYPE_U32), view_of(counts, SLOTS, N4M_DTYPE_U32)};
+    n4m_contingency_t *whole = new_table(), *halves = new_table();
+    OK(n4m_contingency_add_table(ctx, whole, &matrix, 0, 0));
+    /* A merged table adds up its margins and pairs afresh. */
+    for (int half = 0; half < 2; half++) {
+        n4m_matrix_view_t part[3];
+        for (int i = 0; i < 3; i++)
+            part[i] = view_of((uint32_t*)columns[i].data + half * (SLOTS / 2), SLOTS / 2 + half, N4M_DTYPE_U32);
+        OK(n4m_contingency_update(ctx, halves, &part[0], &part[1], &part[2]));
+    }
+    CHECK(digest_table(ctx, whole) == digest_table(ctx, halves));
+    n4m_config_t* cfg = new_config();
+    OK(n4m_config_set_measures(cfg, (const char*[]){"pair_precision", "pair_recall"}, 2));
+    n4m_method_result_t* scores[2];
+    OK(n4m_preflight_compare(ctx, cfg, whole, &scores[0]));
+    OK(n4m_preflight_compare(ctx, cfg, halves, &scores[1]));
+    CHECK(digest_and_destroy(scores[0]) == digest_and_destroy(scores[1]));
+    n4m_config_destroy(cfg);
+    n4m_contingency_destroy(whole);
+    n4m_contingency_destroy(halves);
+    free(counts);
+    for (int side = 0; side < 2; side++) free(labels[side]);
+}
+
 int main(void) {
     ctx = new_context(2);
     test_a_matrix_equals_its_cells();
+    test_a_large_matrix_equals_its_cells(1);
+    test_a_large_matrix_equals_its_cells(UINT32_MAX / 7);
     test_a_copy_is_independent();
     test_refusals();
     test_batches((Shape){"few clusters", 5000, .clusters = 6});
