@@ -11,6 +11,7 @@ Average = Literal["geometric", "arithmetic", "min", "max"]
 Measures = str | Iterable[str]
 
 USUAL_MEASURES = ("adjusted_rand_index", "normalized_mutual_info")
+_NAMES = frozenset(_native.MEASURES)
 
 
 def number(name: str, value: object) -> float:
@@ -21,6 +22,12 @@ def number(name: str, value: object) -> float:
 
 def measure_names(measures: Measures) -> tuple[str, ...]:
     """One name or several, checked, each once."""
+    if (
+        type(measures) is list
+        and _native.types_of(measures) == {str}
+        and _NAMES.issuperset(measures)
+    ):
+        return tuple(dict.fromkeys(measures))
     is_one = isinstance(measures, str) or not isinstance(measures, Iterable)
     return tuple(
         dict.fromkeys(

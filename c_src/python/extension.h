@@ -58,6 +58,9 @@ PyObject* nm_aim_view(n4m_matrix_view_t* view, PyObject* array);
 PyObject* nm_array_over(PyObject* owner, const void* data, int type, int ndim,
                         const npy_intp* shape);
 
+/* A result's entries as a dict. It takes the result over, also on failure. */
+PyObject* nm_take_entries(n4m_method_result_t* result);
+
 /* An encoder's result as the tuple (codes, first). It takes the result over, and passes NULL on. */
 PyObject* nm_take_encoding(n4m_method_result_t* result);
 

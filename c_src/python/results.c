@@ -50,8 +50,7 @@ static void destroy_result(PyObject* owner) {
     n4m_method_result_destroy(PyCapsule_GetPointer(owner, NULL));
 }
 
-/* Takes the result over, also on failure. */
-static PyObject* take_entries(n4m_method_result_t* result) {
+PyObject* nm_take_entries(n4m_method_result_t* result) {
     PyObject* owner = PyCapsule_New(result, NULL, destroy_result);
     if (!owner) {
         n4m_method_result_destroy(result);
@@ -67,7 +66,7 @@ static PyObject* take_entries(n4m_method_result_t* result) {
 }
 
 PyObject* nm_take_encoding(n4m_method_result_t* result) {
-    PyObject* entries = result ? take_entries(result) : NULL;
+    PyObject* entries = result ? nm_take_entries(result) : NULL;
     if (!entries) return NULL;
     PyObject* encoding = Py_BuildValue("NN", PyMapping_GetItemString(entries, "codes"),
                                        PyMapping_GetItemString(entries, "first"));
@@ -78,7 +77,7 @@ PyObject* nm_take_encoding(n4m_method_result_t* result) {
 static PyObject* take_result(PyObject* module, PyObject* address) {
     (void)module;
     n4m_method_result_t* result = PyLong_AsVoidPtr(address);
-    if (result) return take_entries(result);
+    if (result) return nm_take_entries(result);
     return PyErr_Occurred() ? NULL : PyDict_New();
 }
 

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias, final
 from numpy.typing import NDArray
 
 from .configs import Config
+from .table import Table
 
 _Array: TypeAlias = NDArray[Any]
 _Objects: TypeAlias = list[Any] | tuple[object, ...] | _Array
@@ -64,6 +65,10 @@ def score_plain(
     """None unless both are exactly ndarray: vectors of one length, of bools or native integers
     other than uint64. So each label is its own key."""
 
+def update_table(
+    table: Table, reference: _Array, predicted: _Array, weights: _Array | None, /
+) -> None: ...
+def score_table(config: Config, table: Table, /) -> dict[str, float]: ...
 def label_range(labels: _Array, /) -> tuple[int, int]:
     """Raises ValueError if a float is not a whole number that fits 64 bits."""
 

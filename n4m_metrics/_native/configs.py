@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from .calls import Handle
-from .library import address, check, constant, ffi, lib
+from .library import check, constant, ffi, lib
 from .measures import measure_name
 
 RoleKeys = tuple[tuple[int, ...], tuple[int, ...]]
@@ -19,11 +19,10 @@ AVERAGES = {
 class Config(Handle):
     """Made by `config`, and never changed afterwards."""
 
-    __slots__ = ("address",)
+    __slots__ = ()
 
     def __init__(self) -> None:
         super().__init__("config")
-        self.address = address(self.pointer)  # for the C helpers, which cannot read cffi's pointers
 
 
 DEFAULT_CONFIG = Config()

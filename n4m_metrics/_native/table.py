@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
+from ._extension import score_table, update_table
 from .calls import Handle, Result, call
 from .configs import Config
 from .library import Array, constant, lib
@@ -20,7 +21,7 @@ class Table(Handle):
         super().__init__("contingency")
 
     def update(self, reference: Array, predicted: Array, counts: Array | None) -> Self:
-        call(lib.n4m_contingency_update, self, reference, predicted, counts)
+        update_table(self, reference, predicted, counts)
         return self
 
     def add_table(self, counts: Array, first_reference: int = 0, first_predicted: int = 0) -> Self:
@@ -47,7 +48,8 @@ class Table(Handle):
         return {name: int(result.scalar(name)) for name in names}
 
     def scores(self, config: Config, names: Sequence[str]) -> dict[str, float]:
-        return Result(lib.n4m_preflight_compare, config, self).scalars(names)
+        found = score_table(config, self)
+        return {name: found[name] for name in names}
 
     def pair_counts(self) -> Array:
         return Result(lib.n4m_preflight_pair_counts, None, self).array("pairs")

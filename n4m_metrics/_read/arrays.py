@@ -151,7 +151,7 @@ def read_times(array: Array, name_them: Callable[[Array], Array] | None = None) 
     codes, first = number(array)
     values = array[first]
     is_missing = np.isnat(values)
-    if has_missing := np.count_nonzero(is_missing) > 0:
+    if has_missing := bool(np.count_nonzero(is_missing)):
         codes, values = without(codes, is_missing), values[~is_missing]
     labels = values if name_them is None else functools.partial(name_them, values)
     return Column(codes, Listed(labels, has_missing))

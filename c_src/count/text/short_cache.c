@@ -7,7 +7,6 @@
  */
 #include "count/text/short_cache.h"
 
-#include "count/hash.h"
 #include "count/text/layouts.h"
 #include "support/memory.h"
 
@@ -60,15 +59,19 @@ AVX2 SPECIALISED __m256i short_key(const ShortCache* cache, const void* bytes, s
     return _mm256_or_si256(kept, load(&cache->sizes[size]));
 }
 
-/* Multiplies each 32 bits by an odd constant, and folds the products. */
-AVX2 SPECIALISED size_t slot_of(__m256i key) {
+/* The slots of eight keys. Each is the sum of its key's 32-bit parts times odd constants. */
+AVX2 SPECIALISED __m256i slots_of(const __m256i* keys) {
     const __m256i factors = _mm256_setr_epi32(0x6A09E667, 0x3C6EF373, 0x510E527F, 0x1F83D9AB,
                                               0x5BE0CD19, 0x428A2F99, 0x71374491, 0x3956C25B);
-    __m256i products = _mm256_mullo_epi32(key, factors);
-    __m128i sum =
-        _mm_add_epi32(_mm256_castsi256_si128(products), _mm256_extracti128_si256(products, 1));
-    sum = _mm_add_epi32(sum, _mm_unpackhi_epi64(sum, sum));
-    return (uint64_t)_mm_cvtsi128_si64(sum) * GOLDEN >> (64 - SLOT_BITS);
+    __m256i pairs[4];
+    for (size_t i = 0; i < 4; i++)
+        pairs[i] = _mm256_hadd_epi32(_mm256_mullo_epi32(keys[2 * i], factors),
+                                     _mm256_mullo_epi32(keys[2 * i + 1], factors));
+    __m256i low = _mm256_hadd_epi32(pairs[0], pairs[1]),
+            high = _mm256_hadd_epi32(pairs[2], pairs[3]);
+    __m256i sums = _mm256_add_epi32(_mm256_permute2x128_si256(low, high, 0x20),
+                                    _mm256_permute2x128_si256(low, high, 0x31));
+    return _mm256_srli_epi32(sums, 32 - SLOT_BITS);
 }
 
 /* Unlike any key in the cache. */
@@ -106,23 +109,11 @@ AVX2 bool nm_remember_short(ShortCache* cache, Text text, int32_t code) {
     memcpy(padded, text.bytes, text.size);
     __m256i key = text.size > LONGEST_SHORT ? wide_key(padded, text.size)
                                             : short_key(cache, padded, text.size);
-    uint16_t* slot = &cache->slots[slot_of(key)];
+    uint16_t* slot = &cache->slots[_mm256_cvtsi256_si32(slots_of((__m256i[8]){key}))];
     if (*slot || is_same_key(key, no_key())) return false;
     *slot = (uint16_t)(code + 1);
     _mm256_storeu_si256((void*)&cache->keys[*slot], key);
     return true;
-}
-
-/* Keys are made for a batch before any is looked up. In one loop, each item's chain of dependent
- * steps was too long for the processor to overlap with the next. */
-typedef struct {
-    __m256i keys[BATCH];
-    size_t slots[BATCH];
-} Batch;
-
-AVX2 SPECIALISED void put(Batch* batch, int i, __m256i key) {
-    batch->keys[i] = key;
-    batch->slots[i] = slot_of(key);
 }
 
 /* A load of `width` bytes may start at any offset below this. */
@@ -131,7 +122,7 @@ static uint64_t load_limit(uint64_t size, uint64_t width) {
 }
 
 AVX2 SPECIALISED void keys_by_offsets(const ShortCache* cache, Run run, size_t width,
-                                      Batch* batch) {
+                                      __m256i* keys) {
     const char* offsets = (const char*)run.chunk->items + (size_t)run.start * width;
     const char* bytes = run.chunk->buffers[0];
     uint64_t limit = load_limit(buffer_size(run.chunk, 0), KEY_SIZE);
@@ -142,12 +133,12 @@ AVX2 SPECIALISED void keys_by_offsets(const ShortCache* cache, Run run, size_t w
         PREFETCH((uintptr_t)bytes + begin + PREFETCH_BYTES);
         uint64_t end = read_offset(offsets, width), size = end - begin;
         bool is_miss = RARELY(size > LONGEST_SHORT || begin >= limit);
-        put(batch, i, is_miss ? no_key() : short_key(cache, bytes + begin, size));
+        keys[i] = is_miss ? no_key() : short_key(cache, bytes + begin, size);
         begin = end;
     }
 }
 
-AVX2 SPECIALISED void keys_by_views(const ShortCache* cache, Run run, Batch* batch) {
+AVX2 SPECIALISED void keys_by_views(const ShortCache* cache, Run run, __m256i* keys) {
     const char* at = (const char*)run.chunk->items + (size_t)run.start * sizeof(BinaryView);
     ViewReader reader = view_reader(run.chunk, KEY_SIZE);
     /* A load from inside a view reaches into the two after it. */
@@ -157,12 +148,12 @@ AVX2 SPECIALISED void keys_by_views(const ShortCache* cache, Run run, Batch* bat
         bool is_miss = RARELY(!read_view(&reader, at, &text) || text.size > LONGEST_SHORT);
         PREFETCH((uintptr_t)at + PREFETCH_BYTES);
         PREFETCH((uintptr_t)text.bytes + PREFETCH_BYTES);
-        put(batch, i, is_miss ? no_key() : short_key(cache, text.bytes, text.size));
+        keys[i] = is_miss ? no_key() : short_key(cache, text.bytes, text.size);
     }
-    for (; i < run.count; i++) put(batch, i, no_key());
+    for (; i < run.count; i++) keys[i] = no_key();
 }
 
-AVX2 SPECIALISED void keys_by_width(const ShortCache* cache, Run run, bool is_wide, Batch* batch) {
+AVX2 SPECIALISED void keys_by_width(const ShortCache* cache, Run run, bool is_wide, __m256i* keys) {
     const char* bytes = run.chunk->items;
     uint64_t width = (uint64_t)run.chunk->width, begin = (uint64_t)run.start * width;
     uint64_t limit = load_limit((uint64_t)run.chunk->n * width, is_wide ? WIDE_SIZE : KEY_SIZE);
@@ -171,36 +162,41 @@ AVX2 SPECIALISED void keys_by_width(const ShortCache* cache, Run run, bool is_wi
         PREFETCH(ahead);
         if (is_wide) PREFETCH(ahead + WIDE_SIZE / 2);
         if (RARELY(begin >= limit))
-            put(batch, i, no_key());
+            keys[i] = no_key();
         else
-            put(batch, i,
-                is_wide ? wide_key(bytes + begin, width) : short_key(cache, bytes + begin, width));
+            keys[i] =
+                is_wide ? wide_key(bytes + begin, width) : short_key(cache, bytes + begin, width);
     }
 }
 
-AVX2 SPECIALISED void make_keys(const ShortCache* cache, Run run, Batch* batch) {
+AVX2 SPECIALISED void make_keys(const ShortCache* cache, Run run, __m256i* keys) {
     int32_t layout = run.chunk->layout;
     if (layout == N4M_TEXT_OFFSETS_32)
-        keys_by_offsets(cache, run, sizeof(int32_t), batch);
+        keys_by_offsets(cache, run, sizeof(int32_t), keys);
     else if (layout == N4M_TEXT_OFFSETS_64)
-        keys_by_offsets(cache, run, sizeof(int64_t), batch);
+        keys_by_offsets(cache, run, sizeof(int64_t), keys);
     else if (layout == N4M_TEXT_VIEWS)
-        keys_by_views(cache, run, batch);
+        keys_by_views(cache, run, keys);
     else if (layout == N4M_TEXT_FIXED && run.chunk->width <= LONGEST_SHORT)
-        keys_by_width(cache, run, false, batch);
+        keys_by_width(cache, run, false, keys);
     else if (layout == N4M_TEXT_FIXED && may_be_wide((uint64_t)run.chunk->width))
-        keys_by_width(cache, run, true, batch);
+        keys_by_width(cache, run, true, keys);
     else
-        for (int i = 0; i < run.count; i++) put(batch, i, no_key());
+        for (int i = 0; i < run.count; i++) keys[i] = no_key();
 }
 
+/* Each step takes the whole batch. In one loop, an item's chain of dependent steps was too long for
+ * the processor to overlap with the next item's. */
 AVX2 static void look_up_run(const ShortCache* cache, Run run, int32_t* restrict codes) {
-    Batch batch;
-    make_keys(cache, run, &batch);
+    __m256i keys[BATCH];
+    uint32_t slots[BATCH];
+    make_keys(cache, run, keys);
+    for (int i = run.count; i % 8; i++) keys[i] = no_key();
+    for (int i = 0; i < run.count; i += 8)
+        _mm256_storeu_si256((void*)&slots[i], slots_of(&keys[i]));
     for (int i = 0; i < run.count; i++) {
-        size_t entry = cache->slots[batch.slots[i]];
-        codes[i] =
-            is_same_key(batch.keys[i], load(&cache->keys[entry])) ? (int32_t)entry - 1 : MISS;
+        size_t entry = cache->slots[slots[i]];
+        codes[i] = is_same_key(keys[i], load(&cache->keys[entry])) ? (int32_t)entry - 1 : MISS;
     }
     for (int i = 0; run.chunk->validity && i < run.count; i++)
         codes[i] |= is_present(run.chunk, run.start + i) ? 0 : ABSENT;
