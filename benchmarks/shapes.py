@@ -70,7 +70,12 @@ def structure() -> None:
     scattered = labels.renamed(pair, labels.random_ids)
     giant = labels.giant(n)
     as_many = labels.unrelated(len(nm.compare(*giant).table()["count"]), n, n)
+    few = similar(n, 20)
+    stray, unknown = few[0].copy(), np.where(labels.rng.random(n) < 0.1, -(10**9), few[0])
+    stray[n // 3] = 10**9
     cases = {
+        "one stray label": ([stray, few[1]], few),
+        "a tenth coded as unknown": ([unknown, few[1]], few),
         "multiples of 2^32": ([x << 32 for x in pair], scattered),
         "multiples of 2^48": ([x << 48 for x in pair], scattered),
         "equal low 20 bits": ([x << 20 | 0xABCDE for x in pair], scattered),

@@ -2,7 +2,10 @@
 #include "count/narrow.h"
 #include "support/parallel.h"
 
-enum { ROWS_PER_WORKER = 1 << 17, PAIR_OVERHEAD = 1 << 10 };
+enum {
+    ROWS_PER_WORKER = 1 << 17, /* about 0.1 ms of work: what a thread takes to start and end */
+    PAIR_OVERHEAD = 1 << 10,   /* the rows that take as long as making and scoring a small table */
+};
 
 typedef struct {
     const Labelings* labelings;

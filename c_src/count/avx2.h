@@ -120,7 +120,7 @@ AVX2 void increment_eight(uint32_t* const copies[COPIES], const uint32_t* slots)
 /* The slots of one group are made while those of the group before, by now checked, are incremented.
  * On a Zen 3 that takes 0.5 ns a row, where one after the other takes 0.75. */
 AVX2 int count_by_hand(const DirectCount* direct, int count, size_t row_size, size_t col_size) {
-    enum { GROUP = 64 };
+    enum { GROUP = 64, PREFETCHED_BYTES = 2048 };
     const DirectCount own = *direct; /* a copy, which stores to the counters cannot alias */
     const char *row_labels = own.labels[0], *col_labels = own.labels[1];
     Side rows = side_of(own.window[0], row_size), cols = side_of(own.window[1], col_size);
@@ -130,8 +130,8 @@ AVX2 int count_by_hand(const DirectCount* direct, int count, size_t row_size, si
     int done = 0;
     for (; done + GROUP <= count; done += GROUP) {
         for (int i = 0; i < GROUP; i += 8, row_labels += 8 * row_size, col_labels += 8 * col_size) {
-            PREFETCH((uintptr_t)row_labels + 2048);
-            PREFETCH((uintptr_t)col_labels + 2048);
+            PREFETCH((uintptr_t)row_labels + PREFETCHED_BYTES);
+            PREFETCH((uintptr_t)col_labels + PREFETCHED_BYTES);
             __m256i row = offsets_of(row_labels, row_size, row_size != col_size, &rows);
             __m256i col = offsets_of(col_labels, col_size, row_size != col_size, &cols);
             _mm256_store_si256((__m256i*)(made + i),
@@ -149,7 +149,8 @@ AVX2 int count_by_hand(const DirectCount* direct, int count, size_t row_size, si
 AVX2 uint64_t ordered_pairs_by_hand(const uint32_t* sizes, int count) {
     __m256i pairs = _mm256_setzero_si256();
     for (int i = 0; i < count; i += 8) {
-        __m256i size = load_vector(sizes + i, 0), less = _mm256_sub_epi32(size, _mm256_set1_epi32(1));
+        __m256i size = load_vector(sizes + i, 0),
+                less = _mm256_sub_epi32(size, _mm256_set1_epi32(1));
         __m256i even = _mm256_mul_epu32(size, less);
         __m256i odd = _mm256_mul_epu32(_mm256_srli_epi64(size, 32), _mm256_srli_epi64(less, 32));
         pairs = _mm256_add_epi64(pairs, _mm256_add_epi64(even, odd));

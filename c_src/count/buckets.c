@@ -10,7 +10,8 @@
 
 /* The figures are from a Zen 3. */
 enum {
-    /* On one thread, one bucket is 1.4 times as quick at 2^16 rows, and even with several at 2^18. */
+    /* On one thread, one bucket is 1.4 times as quick at 2^16 rows, and even with several at 2^18.
+     */
     ONE_BUCKET_ROWS = 1 << 17,
     /* About 2^14 rows a bucket; half or twice as many were up to 13% slower. */
     BUCKET_ROW_BITS = 14,
@@ -67,8 +68,8 @@ static void fill_one_bucket(Job* job, Buckets* buckets) {
 
 /* Under many hypervisors a load waits until every earlier store's address is known. So all the
  * keys of a batch are loaded first, then all their places, and only then are they stored. */
-SPECIALISED void scatter_batch(Buckets tile, int count, const uint64_t* keys, const int64_t* weights,
-                               uint32_t* place, bool narrow) {
+SPECIALISED void scatter_batch(Buckets tile, int count, const uint64_t* keys,
+                               const int64_t* weights, uint32_t* place, bool narrow) {
     uint64_t key[BATCH], mask = (UINT64_C(1) << tile.shift) - 1;
     uint32_t at[BATCH];
     for (int k = 0; k < count; k++) key[k] = keys[k];
@@ -168,8 +169,8 @@ static Buckets lay_out(Pass* pass) {
     buckets.shift = MAX(key_bits - bucket_bits, 0);
     buckets.count = (int64_t)(buckets.last_key >> buckets.shift) + 1;
     buckets.tile_size =
-        bucket_bits ? MAX(MIN_TILE, (int64_t)TILE_ROWS_PER_BUCKET << bucket_bits) : MAX(n, 1);
-    buckets.tiles = bucket_bits ? divide_up(n, buckets.tile_size) : 1;
+        bucket_bits > 0 ? MAX(MIN_TILE, (int64_t)TILE_ROWS_PER_BUCKET << bucket_bits) : MAX(n, 1);
+    buckets.tiles = bucket_bits > 0 ? divide_up(n, buckets.tile_size) : 1;
     return buckets;
 }
 

@@ -19,7 +19,7 @@ enum {
     FEWEST_SAMPLED_ROWS = 4 * FEWEST_DRAWS,
     USUAL_DRAWS = 256,
     MOST_DRAWS = 4096,
-    DRAWS_TO_GUESS_CELLS = 512,
+    DRAWS_TO_GUESS_CELLS = 512, /* in fewer, too few pairs repeat */
     RUN_PROBES = 16,
     PROBE_LENGTH = 65, /* one word of marks */
     /* A window ends this many gaps between sampled labels past the last of them. If the labels are
@@ -29,6 +29,9 @@ enum {
     /* A label is far out if its gap is this many times the span of the rest, and not just near. */
     FAR = 4,
     NEAR = 128,
+    /* Under Zipf's law with exponent 1.3, nine pairs are seen once for each that is seen twice. */
+    ONCE_PER_TWICE = 6,
+    FEWEST_ONCE = 16,
 };
 
 typedef struct {
@@ -137,7 +140,8 @@ static int64_t guess_cells(Job* job, Scratch* scratch, Sample sample, int64_t n)
         twice += seen[i].value == 2;
     }
     int64_t cells = distinct + once * once / (2 * twice + 2);
-    return once > 6 * twice + 16 ? MAX(cells, n / sample.count * once / 2) : cells;
+    bool has_long_tail = once > ONCE_PER_TWICE * twice + FEWEST_ONCE;
+    return has_long_tail ? MAX(cells, n / sample.count * once / 2) : cells;
 }
 
 static double guess_change_rate(Job* job, const Rows* rows) {
@@ -153,8 +157,8 @@ static double guess_change_rate(Job* job, const Rows* rows) {
     return total / RUN_PROBES;
 }
 
-/* The exact window leaves no strays, so it is better unless a few labels stretch it. Sparse counting
- * hardly minds that, while the window is shorter than the rows. */
+/* The exact window leaves no strays, so it is better unless a few labels stretch it. Sparse
+ * counting hardly minds that, while the window is shorter than the rows. */
 static void prefer_exact(Survey* survey, const Window exact[2], const bool is_known[2]) {
     bool is_dense = nm_suits_dense(survey);
     for (int side = ROW; side <= COL; side++) {
@@ -176,8 +180,8 @@ static void add_sample(Job* job, const Rows* rows, Sample sample, Survey* survey
     }
     survey->change_rate = guess_change_rate(job, rows);
     bool may_be_sparse = !nm_suits_dense(survey) && survey->change_rate >= RUN_RATE;
-    /* Merging strays into a long list of cells costs more than a scan. A tail's margin may have made
-     * its window several times too long. */
+    /* Merging strays into a long list of cells costs more than a scan. A tail's margin may have
+     * made its window several times too long. */
     for (int side = ROW; side <= COL && may_be_sparse && !is_scanned(rows); side++) {
         Window shortest = {0, survey->span[side].window.last / MARGIN_GAPS / 2};
         is_known[side] = has_tail[side] && nm_is_compact(shortest, rows->n, rows->n);
@@ -191,7 +195,8 @@ Survey nm_survey(Job* job, const Rows* rows) {
     for (int side = ROW; side <= COL && is_scanned(rows); side++)
         window[side] = nm_exact_window(job, &rows->side[side], rows->n);
     Survey survey = survey_of(rows, window);
-    if (is_scanned(rows) && (rows->n < FEWEST_SAMPLED_ROWS || nm_suits_dense(&survey))) return survey;
+    if (is_scanned(rows) && (rows->n < FEWEST_SAMPLED_ROWS || nm_suits_dense(&survey)))
+        return survey;
 
     STACK_SCRATCH(scratch, 2 * sizeof(int64_t) * USUAL_DRAWS);
     Sample sample = draw(job, &scratch, rows);

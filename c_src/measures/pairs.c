@@ -4,6 +4,7 @@
 #include "measures/measures.h"
 #include "support/parallel.h"
 
+/* A worker's share takes about 0.1 ms, as its thread does to start and end. */
 enum { SLICE = 1 << 15, SIZES_PER_WORKER = 1 << 17 };
 
 /* Noise is singletons, which hold no pairs, so repeats play no part. */

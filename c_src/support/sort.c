@@ -1,8 +1,14 @@
+/* A radix sort from the highest bits down, which stops at small groups; one insertion sort over the
+ * whole then finishes them. */
 #include "support/sort.h"
 
 #include <string.h>
 
-enum { FEW = 24, MAX_DIGIT_BITS = 11, LONG_SORT = 1 << 14 };
+enum {
+    FEW = 24,            /* entries in a group that is left to the insertion sort */
+    MAX_DIGIT_BITS = 11, /* the places of the groups fill half of the first cache */
+    LONG_SORT = 1 << 14, /* worth a poll for cancellation */
+};
 
 static void insertion_sort(Entry* entries, int64_t count) {
     for (int64_t i = 1; i < count; i++) {

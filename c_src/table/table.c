@@ -5,7 +5,12 @@
 #include "support/memory.h"
 #include "support/parallel.h"
 
-enum { CELLS_PER_WORKER = 1 << 17, PREFETCH_AHEAD = 32, CACHED_ENTRIES = 1 << 15 };
+enum {
+    CELLS_PER_WORKER = 1
+        << 17,                /* 0.3 ms of work, three times what a thread takes to start and end */
+    CACHED_ENTRIES = 1 << 15, /* sizes that fit half of the second cache need no prefetching */
+    PREFETCH_AHEAD = 32,
+};
 
 void nm_fail_too_many_items(Job* job) {
     nm_fail(job, N4M_ERR_UNSUPPORTED, "more than 2^53 items in total, the most counted exactly");
