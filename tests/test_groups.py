@@ -16,7 +16,7 @@ from n4m_metrics._read.rows import Paired
 
 ARI = "adjusted_rand_index"
 SOME = [ARI, "adjusted_mutual_info", "matched_iou", "bcubed_f1"]
-KEYWORDS = [{}, {"noise": {"predicted": 1}, "drop": {"reference": 0}}, {"noise": [0, 2]}]
+KEYWORDS = [{}, {"drop": [0, 2]}, {"noise": {"predicted": 1}, "drop": {"reference": 0}}, {"noise": [0, 2]}]
 
 
 def assert_rows(table, comparisons, measures=SOME, **options):
@@ -58,6 +58,8 @@ def test_every_measure_of_every_group(rng, keywords, groups, k):
         assert list(table) == ["group", "n", *nm.MEASURES]
         assert table["group"].tolist() == np.unique(by).tolist()
         assert_rows(table, by_group(a, b, by, weights, **keywords), nm.MEASURES)
+        pairs_only = nm.score_groups(a, b, by, ARI, weights=weights, **keywords)
+        assert_same(pairs_only, {name: table[name] for name in ("group", "n", ARI)})
 
 
 def test_groups_of_more_than_2_to_the_32_items(rng):

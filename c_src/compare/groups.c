@@ -53,7 +53,8 @@ typedef struct {
 static bool needs_only_pairs(const ScoreSheet* sheet) {
     for (int i = 0; i < sheet->measure_count; i++)
         if (!sheet->measures[i]->of_pairs) return false;
-    return roles_are_empty(&sheet->options->roles);
+    const LabelSet* noise = sheet->options->roles.noise;
+    return noise[ROW].count == 0 && noise[COL].count == 0;
 }
 
 /* Spares a Scoring, whose setting up takes as long as the ARI of a small group. */
@@ -69,7 +70,9 @@ static void score_pairs(const GroupPairs* found, const ScoreSheet* sheet, int64_
 
 static Desk* new_desk(Job* job, const GroupScoring* all) {
     Desk* desk = nm_allocate_zeroed(job, 1, sizeof *desk);
-    if (desk && !all->needs_only_pairs && all->grouped->group_count >= MIN_GROUPS_FOR_LOG_CACHE)
+    if (!desk) return NULL;
+    desk->reader.roles = &all->sheet->options->roles;
+    if (!all->needs_only_pairs && all->grouped->group_count >= MIN_GROUPS_FOR_LOG_CACHE)
         desk->logs = nm_allocate_zeroed(job, 1, sizeof *desk->logs);
     return desk;
 }

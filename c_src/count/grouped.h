@@ -6,7 +6,7 @@
 #include "support/memory.h"
 #include "support/parallel.h"
 #include "support/sort.h"
-#include "table/table.h"
+#include "table/roles.h"
 
 /* The third kind of label, after ROW and COL. */
 enum { GROUP = 2 };
@@ -47,12 +47,15 @@ static inline int64_t label_numbered(const Numbering* numbering, int64_t number)
 void nm_count_grouped(Job* job, const Rows* rows, const Column* groups, Grouped* grouped);
 void nm_grouped_free(Grouped* grouped);
 
-/* Holds one group's table at a time, in memory that lasts from group to group. Starts zeroed. */
+/* Holds one group's table at a time, in memory that lasts from group to group. It starts zeroed but
+ * for `roles`, whose dropped items it leaves out where that is cheaper than dropping them later. */
 typedef struct {
+    const Roles* roles;
     Table table;
     Scratch memory;
     int64_t capacity;                        /* in cells */
     int64_t *sums, first_summed, end_summed; /* some slots of the cubes */
+    int64_t* is_kept[2]; /* for each row and column of the cubes: all bits set, or none */
     int64_t* column_labels;
     Entry* by_column;
     int64_t next_group, next_cell; /* in the joined table */
@@ -62,7 +65,7 @@ typedef struct {
  * until the next read, which is quickest for the next group. */
 Table* nm_read_group(Job* job, const Grouped* grouped, int64_t group, GroupReader* reader);
 
-/* All that the pair measures need of a group's raw table. */
+/* All that the pair measures need of a group, without its dropped items. Noise is not applied. */
 typedef struct {
     int64_t n, clusters[2];
     uint64_t together, within[2]; /* pairs of items in one cell, and in one cluster of each side */

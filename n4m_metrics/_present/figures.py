@@ -27,7 +27,7 @@ def new_axes(width: float, height: float) -> "Axes":
     return ax
 
 
-def caption(label: object) -> str:
+def caption(label: object, length: int = _MAX_CAPTION_LENGTH) -> str:
     """A label as one short line."""
     text = " ".join(("missing" if label is None else str(label)).splitlines())
-    return text if len(text) <= _MAX_CAPTION_LENGTH else f"{text[: _MAX_CAPTION_LENGTH - 1]}…"
+    return text if len(text) <= length else f"{text[: length - 1]}…"

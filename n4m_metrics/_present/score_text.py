@@ -86,7 +86,7 @@ def _print(name: str, values: Values, is_score: bool) -> _Printed:
     shown = [*values[:_ROWS_AT_EACH_END], *values[-_ROWS_AT_EACH_END:]] if is_long else [*values]
     floats = [float(value) for value in shown if isinstance(value, float | np.floating)]
     if len(floats) < len(shown):
-        cells = [_printable(caption(value)) for value in shown]
+        cells = [_printable(caption(value, _LINE_WIDTH)) for value in shown]
     elif is_score:
         cells = [f"{value:.4f}" for value in floats]
     else:

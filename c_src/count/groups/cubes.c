@@ -115,7 +115,7 @@ static void count_slice(Job* job, void* shared, int worker, int64_t task) {
 }
 
 static bool is_zero(const uint8_t* bytes, size_t count) {
-    return (memcmp(bytes, bytes + 1, count - 1) | bytes[0]) == 0;
+    return memcmp(bytes, bytes + 1, count - 1) == 0 && bytes[0] == 0;
 }
 
 /* Without counts, a group has an item if it has a counter that is not 0. Looking afterwards is
@@ -178,6 +178,11 @@ static void start_reader(Job* job, const Grouped* grouped, GroupReader* reader) 
         axis->base = numbering->base;
         axis->labels = numbering->labels;
         axis->size = nm_scratch(job, &reader->memory, axis->length, sizeof(int64_t));
+        int64_t* is_kept = reader->is_kept[side] =
+            nm_scratch(job, &reader->memory, axis->length, sizeof(int64_t));
+        for (int64_t i = 0; is_kept && i < axis->length; i++)
+            is_kept[i] =
+                nm_role_of(reader->roles, side, axis_label(axis, i)) == ROLE_DROPPED ? 0 : -1;
     }
 }
 
@@ -198,7 +203,11 @@ static const int64_t* sums_of(const Grouped* grouped, int64_t group, GroupReader
 
 /* Fills the reader's table, with or without its cells. Returns the sum of their squared counts,
  * which is right for fewer than 2^32 items. */
-SPECIALISED uint64_t read_sums(const int64_t* restrict sums, bool lists_cells, Table* table) {
+SPECIALISED uint64_t read_sums(const int64_t* restrict sums, bool lists_cells,
+                               GroupReader* reader) {
+    Table* table = &reader->table;
+    const int64_t* restrict row_is_kept = reader->is_kept[ROW], * restrict col_is_kept =
+                                                                    reader->is_kept[COL];
     uint32_t rows = (uint32_t)table->axis[ROW].length, cols = (uint32_t)table->axis[COL].length;
     int64_t* restrict row_size = table->axis[ROW].size, * restrict col_size = table->axis[COL].size;
     memset(col_size, 0, cols * sizeof *col_size);
@@ -208,12 +217,13 @@ SPECIALISED uint64_t read_sums(const int64_t* restrict sums, bool lists_cells, T
     for (uint32_t row = 0; row < rows; row++, sums += cols) {
         int64_t size = 0;
         for (uint32_t col = 0; col < cols; col++) {
+            int64_t count = sums[col] & row_is_kept[row] & col_is_kept[col];
             /* An empty cell is overwritten by the next, since a branch could not be predicted. */
-            if (lists_cells) cells[cell_count] = (Cell){{row, col}, sums[col]};
-            cell_count += sums[col] != 0;
-            squares += (uint64_t)sums[col] * (uint64_t)sums[col];
-            size += sums[col];
-            col_size[col] += sums[col];
+            if (lists_cells) cells[cell_count] = (Cell){{row, col}, count};
+            cell_count += count != 0;
+            squares += (uint64_t)count * (uint64_t)count;
+            size += count;
+            col_size[col] += count;
         }
         row_size[row] = size;
         n += size;
@@ -228,7 +238,7 @@ SPECIALISED uint64_t read_sums(const int64_t* restrict sums, bool lists_cells, T
 
 void nm_read_cubes(Job* job, const Grouped* grouped, int64_t group, GroupReader* reader) {
     if (reader->capacity == 0) start_reader(job, grouped, reader);
-    if (!job->status) read_sums(sums_of(grouped, group, reader), true, &reader->table);
+    if (!job->status) read_sums(sums_of(grouped, group, reader), true, reader);
 }
 
 bool nm_read_group_pairs(Job* job, const Grouped* grouped, int64_t group, GroupReader* reader,
@@ -236,8 +246,8 @@ bool nm_read_group_pairs(Job* job, const Grouped* grouped, int64_t group, GroupR
     if (grouped->joined) return false;
     if (reader->capacity == 0) start_reader(job, grouped, reader);
     if (job->status) return false;
-    Table* table = &reader->table;
-    uint64_t squares = read_sums(sums_of(grouped, group, reader), false, table);
+    const Table* table = &reader->table;
+    uint64_t squares = read_sums(sums_of(grouped, group, reader), false, reader);
     uint64_t n = (uint64_t)table->n;
     *pairs = (GroupPairs){.n = table->n, .together = (squares - n) / 2};
     for (int side = ROW; side <= COL; side++) {
