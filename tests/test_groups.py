@@ -62,6 +62,15 @@ def test_every_measure_of_every_group(rng, keywords, groups, k):
         assert_same(pairs_only, {name: table[name] for name in ("group", "n", ARI)})
 
 
+@pytest.mark.parametrize("n", [300, 300_000])
+def test_ids_that_belong_to_one_group_each(rng, n):
+    a, b = labelings(rng, n, n // 4)
+    by = rng.integers(0, 30, n // 4)[a]
+    for _ in range(2):
+        assert_rows(nm.score_groups(a, b, by, SOME, drop=1), by_group(a, b, by, drop=1))
+        a[-1] = a[by != by[-1]][0]  # now one id is in two groups
+
+
 def test_groups_of_more_than_2_to_the_32_items(rng):
     (a, b), by = labelings(rng, 200), rng.integers(0, 3, 200)
     weights = rng.integers(1, 9, 200) << by * 20

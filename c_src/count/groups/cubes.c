@@ -33,7 +33,7 @@ static bool is_wide(const GroupPass* pass) {
 }
 
 static double bytes_of(const GroupPass* pass) {
-    return slots_of(pass, 3) * (is_wide(pass) ? sizeof(int64_t) : 1);
+    return slots_of(pass, 3) * (is_wide(pass) ? (double)sizeof(int64_t) : 1);
 }
 
 bool nm_suits_cubes(const GroupPass* pass) {

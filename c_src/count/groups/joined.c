@@ -25,6 +25,7 @@ enum {
 
 typedef struct {
     GroupPass* pass;
+    Nesting nesting;  /* if there is one, the keys' ranks are counted in their place */
     int64_t first, n; /* the part of the rows */
     int64_t* keys;
 } Joining;
@@ -36,40 +37,59 @@ static void join_slice(Job* job, void* shared, int worker, int64_t task) {
     uint32_t group[BLOCK] = {0}, reference[BLOCK] = {0};
     for (int64_t start = task * SLICE; start < end && !job->status; start += BLOCK) {
         int count = block_size(start, end);
+        int64_t* keys = joining->keys + start;
+        fold_numbers(job, joining->pass, ROW, joining->first + start, count, 0, reference);
+        if (joining->nesting.count) {
+            for (int i = 0; i < count; i++) keys[i] = joining->nesting.rank[reference[i]];
+            continue;
+        }
         fold_numbers(job, joining->pass, GROUP, joining->first + start, count, 0, group);
         note_groups(joining->pass, group, count);
-        fold_numbers(job, joining->pass, ROW, joining->first + start, count, 0, reference);
-        int64_t* keys = joining->keys + start;
         for (int i = 0; i < count; i++) keys[i] = group[i] * references + reference[i];
     }
 }
 
-static Table* count_part(Job* job, GroupPass* pass, int64_t first, int64_t n) {
-    Joining joining = {pass, first, n, nm_allocate(job, n, sizeof(int64_t))};
-    nm_parallel(job, nm_workers(job, n, ROWS_PER_WORKER), divide_up(n, SLICE), join_slice,
-                &joining);
-    Rows part = {
-        n,
-        {column_of(joining.keys, N4M_DTYPE_I64, "keys"), column_from(pass->labels[COL], first)},
-        column_from(pass->counts, first)};
-    Table* table = nm_count(job, &part);
-    nm_free(joining.keys);
+static Table* count_part(Job* job, Joining* part) {
+    part->keys = nm_allocate(job, part->n, sizeof(int64_t));
+    nm_parallel(job, nm_workers(job, part->n, ROWS_PER_WORKER), divide_up(part->n, SLICE),
+                join_slice, part);
+    Rows rows = {part->n,
+                 {column_of(part->keys, N4M_DTYPE_I64, "keys"),
+                  column_from(part->pass->labels[COL], part->first)},
+                 column_from(part->pass->counts, part->first)};
+    Table* table = nm_count(job, &rows);
+    nm_free(part->keys);
     return table;
 }
 
+/* Empty rows may lie beyond the ranks, and take the nearest key. */
+static void replace_ranks(Job* job, const Nesting* nesting, Axis* axis) {
+    int64_t* keys = nm_allocate(job, axis->length, sizeof *keys);
+    if (!keys) return;
+    for (int64_t i = 0; i < axis->length; i++)
+        keys[i] = nesting->key[MIN(MAX(axis_label(axis, i), 0), nesting->count - 1)];
+    nm_free(axis->labels);
+    axis->labels = keys;
+}
+
 void nm_count_joined(Job* job, GroupPass* pass, Grouped* grouped) {
+    Scratch scratch = {0};
+    Joining part = {.pass = pass};
+    bool are_keys_scattered = numbers_in(pass, GROUP) * numbers_in(pass, ROW) > pass->n;
+    if (are_keys_scattered) part.nesting = nm_find_nesting(job, &scratch, pass);
     Table* total = NULL;
-    int64_t done = 0;
     do {
         int64_t longest = MAX(MIN_PART, total ? PART_ROWS_PER_CELL * total->cell_count : 0);
-        int64_t n = MIN(pass->n - done, longest);
-        Table* table = count_part(job, pass, done, n);
+        part.n = MIN(pass->n - part.first, longest);
+        Table* table = count_part(job, &part);
         Table* sum = table && total ? nm_table_merge(job, total, table) : table;
         if (sum != table) nm_table_release(table);
         nm_table_release(total);
         total = sum;
-        done += n;
-    } while (total && done < pass->n);
+        part.first += part.n;
+    } while (total && part.first < pass->n);
+    if (total && part.nesting.count) replace_ranks(job, &part.nesting, &total->axis[ROW]);
+    nm_scratch_free(&scratch);
     grouped->joined = total;
     grouped->most_cells = total ? total->cell_count : 0;
 }

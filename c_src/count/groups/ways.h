@@ -41,4 +41,14 @@ void nm_read_cubes(Job* job, const Grouped* grouped, int64_t group, GroupReader*
 void nm_count_joined(Job* job, GroupPass* pass, Grouped* grouped);
 void nm_read_joined(Job* job, const Grouped* grouped, int64_t group, GroupReader* reader);
 
+/* The joined keys in order, where each reference label has only one. */
+typedef struct {
+    int64_t count;  /* 0 if some label occurs in two groups */
+    uint32_t* rank; /* of each reference label's key */
+    int64_t* key;   /* at each rank */
+} Nesting;
+
+/* If it finds one, it has also noted the groups. */
+Nesting nm_find_nesting(Job* job, Scratch* scratch, GroupPass* pass);
+
 #endif

@@ -7,6 +7,7 @@ const GroupCase GROUP_CASES[] = {
     {{"few of many labels in each", 1200, .clusters = 900, .agreement = 50, .run = 2}, 100, 1},
     {{"scattered", 1500, .clusters = 40, .agreement = 60, .spacing = SCATTERED}, 50, SCATTERED},
     {{"keys beyond 32 bits", 1000, .clusters = 60, .agreement = 60, .spacing = 1000}, 50, 1300},
+    {{"labels that lie in one group each", 240, .clusters = 40000, .run = 3}, 20, 2},
     {.shape.name = NULL},
 };
 
