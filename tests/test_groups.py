@@ -16,7 +16,12 @@ from n4m_metrics._read.rows import Paired
 
 ARI = "adjusted_rand_index"
 SOME = [ARI, "adjusted_mutual_info", "matched_iou", "bcubed_f1"]
-KEYWORDS = [{}, {"drop": [0, 2]}, {"noise": {"predicted": 1}, "drop": {"reference": 0}}, {"noise": [0, 2]}]
+KEYWORDS = [
+    {},
+    {"drop": [0, 2]},
+    {"noise": {"predicted": 1}, "drop": {"reference": 0}},
+    {"noise": [0, 2]},
+]
 
 
 def assert_rows(table, comparisons, measures=SOME, **options):
