@@ -144,6 +144,12 @@ def test_an_interval_that_would_not_hold_is_refused(sizes, error, sampling, word
     assert np.isnan([low, high]).all()
 
 
+def test_a_prediction_cut_down_to_the_sample_is_noticed():
+    c = nm.compare(*population(np.random.default_rng(0), [3] * 300))
+    with pytest.warns(RuntimeWarning, match="drops no item"):
+        assert c.estimate("pair_f1", sampling="uniform")[0] == pytest.approx(c["pair_f1"])
+
+
 def test_bad_arguments():
     c = nm.compare([0, 0, 1], [0, 1, 1])
     with pytest.raises(TypeError, match="sampling"):

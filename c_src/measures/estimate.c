@@ -16,12 +16,13 @@ static const double MIN_CLUSTERS = 30;
 static const double MIN_FAULTY_OR_RIGHT = 5;
 
 typedef struct {
-    double least_effective_clusters, most_shift_from_repeats; /* the shift in standard errors */
+    double least_effective_clusters;
+    double most_shift_from_repeats; /* in standard errors */
 } Limits;
 
 /* Coverage was 87 to 90% below 4 effective clusters, and 86% at a shift of 1 to 1.5. */
 static const Limits PAIR_LIMITS = {5, 1};
-/* It fell to 62% for heavy-tailed sizes with a limit of 8, and 88% at a shift of 0.75 to 1. */
+/* It fell to 62% for heavy-tailed sizes with a limit of 8, and to 88% at a shift of 0.75 to 1. */
 static const Limits BCUBED_LIMITS = {35, 0.5};
 
 enum { PRECISION, RECALL, F1 };
@@ -216,6 +217,16 @@ static Interval logit_interval(double estimate, Spread spread, double level) {
 
 /* ---- Refusals ---- */
 
+/* Without any, the reference is complete, or else the prediction was cut down to the sample and its
+ * false merges are lost. */
+static bool has_unsampled_items(const Roles* roles, const Axis* reference) {
+    for (int32_t i = 0; i < roles->drop[ROW].count; i++) {
+        int64_t entry = nm_axis_find(reference, roles->drop[ROW].labels[i]);
+        if (entry >= 0 && reference->size[entry] > 0) return true;
+    }
+    return false;
+}
+
 static bool shows_both_faults_and_successes(const Sample* sample) {
     double faulty = 0, partly_right = 0;
     for (int64_t i = 0; i < sample->length; i++) {
@@ -259,6 +270,7 @@ static n4m_refusal_t find_refusal(Scoring* s, const Table* raw, const Sample* sa
                                   double estimate, Spread spread) {
     /* Less is rounding: every cluster has the same score. */
     const double least_error = 1e-14;
+    if (!has_unsampled_items(&s->options->roles, &raw->axis[ROW])) return N4M_REFUSAL_NOT_A_SAMPLE;
     if (sample->count < MIN_CLUSTERS) return N4M_REFUSAL_FEW_CLUSTERS;
     if (!shows_both_faults_and_successes(sample) || !(spread.standard_error > least_error))
         return N4M_REFUSAL_FEW_ERRORS;

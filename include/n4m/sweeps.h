@@ -52,10 +52,11 @@ typedef enum n4m_sampling_t {
 /* Why an estimate has no interval. */
 typedef enum n4m_refusal_t {
     N4M_REFUSAL_NONE = 0,
-    N4M_REFUSAL_FEW_CLUSTERS = 1,  /* under 30 were sampled */
-    N4M_REFUSAL_FEW_ERRORS = 2,    /* under 5 show an error, or a success; or all score alike */
-    N4M_REFUSAL_UNEVEN_SIZES = 3,  /* the score rests on large clusters that a sample may miss */
-    N4M_REFUSAL_REPEATED_DRAWS = 4 /* draws by size would have found the same clusters often */
+    N4M_REFUSAL_FEW_CLUSTERS = 1,   /* under 30 were sampled */
+    N4M_REFUSAL_FEW_ERRORS = 2,     /* under 5 show an error, or a success; or all score alike */
+    N4M_REFUSAL_UNEVEN_SIZES = 3,   /* the score rests on large clusters that a sample may miss */
+    N4M_REFUSAL_REPEATED_DRAWS = 4, /* draws by size would have found the same clusters often */
+    N4M_REFUSAL_NOT_A_SAMPLE = 5    /* the reference drops no item */
 } n4m_refusal_t;
 
 /* The score of the whole prediction, where the reference knows some clusters completely and drops

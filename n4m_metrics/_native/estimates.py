@@ -11,6 +11,10 @@ from .table import Table
 _SAMPLINGS = {"size": constant("N4M_SAMPLING_SIZE"), "uniform": constant("N4M_SAMPLING_UNIFORM")}
 
 _REFUSALS = {
+    constant("N4M_REFUSAL_NOT_A_SAMPLE"): (
+        "the reference drops no item. If it is complete, use the plain score; if it is a sample, "
+        'pass the prediction for all items, with missing={"reference": "drop"}'
+    ),
     constant("N4M_REFUSAL_FEW_CLUSTERS"): "too few clusters were sampled; label at least 50",
     constant("N4M_REFUSAL_FEW_ERRORS"): (
         "too few of the sampled clusters differ from the rest in how well they were found; "

@@ -30,7 +30,7 @@ static void test_a_small_sample_has_an_estimate_but_no_interval(n4m_context_t* c
     n4m_contingency_destroy(table);
 }
 
-static void test_a_whole_reference_gives_the_scores(n4m_context_t* ctx) {
+static void test_a_whole_reference_and_a_part_of_it(n4m_context_t* ctx) {
     Sample sample = sample_create((Shape){"entities", 3000, .clusters = 600, .agreement = 80});
     n4m_contingency_t* table = new_table();
     sample_update(ctx, table, &sample, 0, sample.n, true);
@@ -45,10 +45,17 @@ static void test_a_whole_reference_gives_the_scores(n4m_context_t* ctx) {
         OK(n4m_preflight_estimate(ctx, cfg, table, MEASURES[i], N4M_SAMPLING_UNIFORM, 0.9,
                                   &result));
         CLOSE(score, scalar_of(result, "estimate"));
-        CHECK(scalar_of(result, "low") < score && score < scalar_of(result, "high"));
-        CLOSE(N4M_REFUSAL_NONE, scalar_of(result, "refusal"));
+        CLOSE(N4M_REFUSAL_NOT_A_SAMPLE, scalar_of(result, "refusal"));
         n4m_method_result_destroy(result);
     }
+
+    OK(n4m_config_set_noise(cfg, N4M_SIDE_REFERENCE, NULL, 0));
+    OK(n4m_config_set_drop(cfg, N4M_SIDE_REFERENCE, sample.labels[0], 1000));
+    OK(n4m_preflight_estimate(ctx, cfg, table, "pair_f1", N4M_SAMPLING_UNIFORM, 0.9, &result));
+    CHECK(scalar_of(result, "low") < scalar_of(result, "estimate"));
+    CHECK(scalar_of(result, "high") > scalar_of(result, "estimate"));
+    CLOSE(N4M_REFUSAL_NONE, scalar_of(result, "refusal"));
+    n4m_method_result_destroy(result);
     n4m_method_result_destroy(scores);
     n4m_config_destroy(cfg);
     n4m_contingency_destroy(table);
@@ -78,7 +85,7 @@ static void test_bad_arguments(n4m_context_t* ctx) {
 int main(void) {
     n4m_context_t* ctx = new_context(1);
     test_a_small_sample_has_an_estimate_but_no_interval(ctx);
-    test_a_whole_reference_gives_the_scores(ctx);
+    test_a_whole_reference_and_a_part_of_it(ctx);
     test_bad_arguments(ctx);
     n4m_context_destroy(ctx);
     return 0;

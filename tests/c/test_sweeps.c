@@ -55,7 +55,7 @@ static const double* column_of(const n4m_method_result_t* result, const char* na
     return column;
 }
 
-static bool connect(Case* c, int64_t left, int64_t right) {
+static bool merge_components(Case* c, int64_t left, int64_t right) {
     int64_t from = c->component[left], to = c->component[right];
     for (int64_t i = 0; i < c->n; i++)
         if (c->component[i] == from) c->component[i] = to;
@@ -107,7 +107,7 @@ static void check_tree(Case* c, TreeShape shape, uint64_t seed, int64_t every) {
     for (int64_t k = 0; k < rows; k++) {
         const double* merge = (const double*)linkage.data + 4 * k;
         member[c->n + k] = member[(int64_t)merge[0]];
-        connect(c, member[c->n + k], member[(int64_t)merge[1]]);
+        merge_components(c, member[c->n + k], member[(int64_t)merge[1]]);
         if (k % every == 0 || k > rows - 4) check_row(c, result, k);
     }
     n4m_method_result_destroy(result);
@@ -121,7 +121,7 @@ static bool connect_from(Case* c, const LinkViews* links, double threshold) {
     bool changed = false;
     for (int64_t i = 0; i < links->left.rows * links->left.cols; i++)
         if (((const double*)links->score.data)[i] >= threshold)
-            changed |= connect(c, left[i], right[i]);
+            changed |= merge_components(c, left[i], right[i]);
     return changed;
 }
 

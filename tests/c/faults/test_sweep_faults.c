@@ -22,6 +22,7 @@ static Inputs inputs_create(int64_t n) {
                  random_links(n, n, 1000, 1),
                  random_linkage(n, RANDOM_TREE, 1)};
     OK(n4m_config_set_noise(in.cfg, N4M_SIDE_REFERENCE, in.sample.labels[0], 1));
+    OK(n4m_config_set_drop(in.cfg, N4M_SIDE_REFERENCE, in.sample.labels[0] + 1, 1));
     sample_update(in.ctx, in.table, &in.sample, 0, n, true);
     return in;
 }
