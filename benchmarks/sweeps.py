@@ -110,7 +110,7 @@ def by_container(n: int = 500_000) -> Iterator[list[str]]:
         "text ids, Polars links": (by_text, *(pl.Series(list(text[e])) for e in (left, right))),
         "text ids, a dict and lists": (in_dict, list(text[left]), list(text[right])),
     }.items():
-        yield [name, milliseconds(best_seconds(partial(nm.score_links, *inputs, score, ARI)))]
+        yield [name, milliseconds(best_seconds(partial(nm.score_links, *inputs, score, ARI), 2))]
 
 
 def by_size() -> Iterator[list[str]]:

@@ -136,6 +136,17 @@ def test_an_index_can_be_ignored():
     assert as_lists(table) == EXPECTED
 
 
+@pytest.mark.parametrize("dtype", [str, object])
+def test_bad_text_ids(dtype):
+    left, right = (pd.Series(IDS[end], dtype=dtype) for end in (LEFT, RIGHT))
+    with pytest.raises(ValueError, match="item 'ann' twice"):
+        nm.score_links(
+            pd.Series([0, *range(5)], pd.Index(["ann", *IDS], dtype)), left, right, SCORE
+        )
+    with pytest.raises(ValueError, match="left names the item 'ann'"):
+        nm.score_links(pd.Series(range(4), pd.Index(IDS[1:], dtype)), left, right, SCORE)
+
+
 def test_compound_ids_and_weights_by_item():
     ids = [("a", 1), ("b", 1), ("a", 2), ("b", 2), ("b", 3)]
     weights = dict(zip(ids[::-1], [1, 1, 1, 1, 2], strict=True))

@@ -9,7 +9,7 @@ from . import libraries
 from .arrays import compound
 from .column import Column, Items, Naming
 from .containers import frame_columns, read_column
-from .items import Align, are_same_items, find_items, ids_as_labels
+from .items import Align, are_same_items, find_items, find_text_items, ids_as_labels
 from .labels import NUMBERS, kinds_of, to_list
 from .members import repeated
 from .policy import Lenient, Policy
@@ -36,11 +36,27 @@ def read_links(
 ) -> Links:
     _check_indexes({"left": left, "right": right, "score": score})
     items = _named_items(reference, align)
-    ends = [
-        _vector(_positions(_read_end(value, name), name, items), name)
-        for name, value in (("left", left), ("right", right))
-    ]
+    ends = None if items is None else _find_text_ends(left, right, items)
+    if ends is None:
+        if items is not None:
+            _check_distinct(items)
+        ends = [
+            _vector(_positions(_read_end(value, name), name, items), name)
+            for name, value in (("left", left), ("right", right))
+        ]
     return Links(ends[0], ends[1], _vector(read_reals(score, "score"), "score"))
+
+
+def _find_text_ends(left: object, right: object, items: Items) -> list[Array] | None:
+    """A shortcut that makes no Python strings. None for other ids, and where there is an error."""
+    # Ids are numbered as they first appear, so the last is found in the last place only if none
+    # repeats.
+    found = find_text_items([left, right, items.ids[-1:]], items)
+    if found is None:
+        return None
+    *ends, last = found
+    are_distinct = last.tolist() == [len(items.ids) - 1]
+    return ends if are_distinct and all(end.min(initial=0) >= 0 for end in ends) else None
 
 
 def _read_end(value: object, name: str) -> Column:
@@ -77,17 +93,18 @@ def _named_items(reference: Column, align: Align) -> Items | None:
     items = reference.items() if reference.keys.ndim == 1 else None
     if items is None or items.naming is Naming.POSITIONS:
         return None
-    if items.naming is Naming.KEYS:
-        return items
-    if align == "position":
-        return None
+    return items if items.naming is Naming.KEYS or align != "position" else None
+
+
+def _check_distinct(items: Items) -> None:
+    if items.naming is Naming.KEYS:  # reading them has checked that
+        return
     ids = items.ids
     if repeated(ids) if isinstance(ids, np.ndarray) else not ids.is_unique:
         raise ValueError(
             f"reference has the item {repeated(ids_as_labels(ids))[0]!r} twice, so links cannot "
             'name it; make its index unique, or pass align="position" if links hold positions'
         )
-    return items
 
 
 def _positions(end: Column, name: str, items: Items | None) -> Array:
