@@ -8,7 +8,7 @@ from ._docstrings import documented
 from ._native import Array, Config, sweeps
 from ._options import USUAL_MEASURES, Average, Measures, Options
 from ._read.items import Align
-from ._read.links import read_links
+from ._read.links import check_one_index, read_links
 from ._read.reals import read_reals
 from ._read.roles import NO_ROLES, Missing, Roles, parse_roles
 from ._read.rows import Arguments, Rows, read_rows
@@ -163,6 +163,8 @@ def score_tree(
     roles = _reference_roles(noise, drop, missing)
     scorer = Scorer.of(measures, roles, Options(average, base, beta), undefined)
     tree = read_tree(linkage)
+    if align is None:  # the usual advice, align="index", would also renumber the leaves
+        check_one_index({"reference": reference, "weights": weights})
     rows = read_rows(Arguments([tree.leaves, reference], ["linkage", "reference"], weights, align))
     leaves, labels = rows.columns
     if leaves.vocabulary.has_missing:

@@ -219,8 +219,9 @@ def test_no_links(reference):
         ({"score": [1, 2, np.nan, 3]}, ValueError, "score holds NaN at position 2"),
         ({"score": [1, 2, None, 3]}, ValueError, "score holds NaN"),
         ({"score": pd.array([1, 2, None, 3], "Float64")}, ValueError, "score holds NaN"),
-        ({"score": np.ma.masked_equal(SCORE, 0.2)}, ValueError, "score has masked"),
-        ({"score": pd.Series(["1", "2", "3", "4"])}, TypeError, "score must hold only numbers"),
+        ({"score": np.ma.masked_equal(SCORE, 0.2)}, ValueError, "score holds NaN at position 2"),
+        ({"score": pd.Series(["1", "2", "3", "4"])}, TypeError, "score must be.*only numbers"),
+        ({"score": [1, 2, 3, [4]]}, TypeError, "score must be.*only numbers"),
         ({"score": np.arange(4) + 2**60}, ValueError, "ranks"),
         ({"score": np.zeros((4, 2))}, ValueError, "score has shape"),
         ({"left": pd.Series(LEFT), "score": pd.Series(SCORE)[::-1]}, ValueError, "indexes"),
@@ -297,6 +298,8 @@ def test_a_reference_that_names_the_rows():
     assert as_lists(nm.score_tree(backward.to_dict(), tree)) == expected
     assert as_lists(nm.score_tree(backward, tree, align="index")) == expected
     assert as_lists(nm.score_tree(pd.Series(TRUTH, IDS), tree)) == expected
+    with pytest.raises(ValueError, match="pass columns of one frame"):
+        nm.score_tree(backward, tree, weights=pd.Series([1, 2, 3, 4, 5]))
     with pytest.raises(TypeError, match="no item is shared"):
         nm.score_tree(dict(zip(IDS, TRUTH, strict=True)), tree)
     with pytest.raises(ValueError, match="items that linkage lacks"):

@@ -34,7 +34,7 @@ class Links(NamedTuple):
 def read_links(
     reference: Column, left: object, right: object, score: object, align: Align
 ) -> Links:
-    _check_indexes({"left": left, "right": right, "score": score})
+    check_one_index({"left": left, "right": right, "score": score})
     items = _named_items(reference, align)
     ends = None if items is None else _find_text_ends(left, right, items)
     if ends is None:
@@ -73,8 +73,8 @@ def _vector(array: Array, name: str) -> Array:
     return array.reshape(-1)
 
 
-def _check_indexes(columns: dict[str, object]) -> None:
-    """Links go by order, where a user of pandas would expect the indexes to pair them."""
+def check_one_index(columns: dict[str, object]) -> None:
+    """For columns that go by order, where a user of pandas would expect indexes to pair them."""
     indexed = [
         (name, Items(Naming.INDEX, value.index))
         for name, value in columns.items()
