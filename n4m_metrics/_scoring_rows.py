@@ -64,11 +64,8 @@ class Scorer(NamedTuple):
             config, reference.keys, predicted.keys, joined.keys, rows.weights
         )
         groups = joined.split(found.pop("group"))
-        if (
-            len(by) == 1
-            and isinstance(by[0].vocabulary, Integers)
-            and by[0].keys.dtype != np.uint64
-        ):
+        fit_int64 = isinstance(by[0].vocabulary, Integers) and by[0].keys.dtype != np.uint64
+        if len(by) == 1 and fit_int64:
             return groups, found  # C has sorted them
         order = np.lexsort([column.compacted().in_order().keys for column in reversed(groups)])
         return [column.take(order) for column in groups], {k: v[order] for k, v in found.items()}

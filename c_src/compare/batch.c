@@ -5,8 +5,10 @@
 #include "support/parallel.h"
 
 enum {
-    SHORT_SAMPLE = 256,
-    ITEMS_PER_TASK = 1 << 14,
+    /* With few labels, samples of 300 items took a third longer alone than as groups, and those of
+     * 1,000 no longer. */
+    SHORT_SAMPLE = 512,
+    ITEMS_PER_TASK = 1 << 14, /* their labels and counters stay in the second cache */
 };
 
 static void score_sample(Job* job, const Rows* rows, const ScoreSheet* sheet, int64_t row) {

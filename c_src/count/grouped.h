@@ -61,7 +61,7 @@ typedef struct {
     int64_t next_group, next_cell; /* in the joined table */
 } GroupReader;
 
-/* The raw table of the group at this place in `group_number`, or NULL if the job fails. It lasts
+/* The table of the group at this place in `group_number`, or NULL if the job fails. It lasts
  * until the next read, which is quickest for the next group. */
 Table* nm_read_group(Job* job, const Grouped* grouped, int64_t group, GroupReader* reader);
 
