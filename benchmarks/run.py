@@ -3,11 +3,16 @@
 import argparse
 
 import containers
+import coverage_of_estimates
 import coverage_of_intervals
+import files
+import groups
 import headline
 import large
+import objects
 import scale
 import shapes
+import sweeps
 
 SUITES = {
     "headline": headline.run,
@@ -17,7 +22,12 @@ SUITES = {
     "sklearn": containers.drop_in,
     "shapes": shapes.run,
     "structure": shapes.structure,
+    "groups": groups.run,
+    "objects": objects.run,
+    "sweeps": sweeps.run,
+    "files": files.run,
     "coverage": coverage_of_intervals.run,
+    "estimates": coverage_of_estimates.run,
     "streaming": large.streaming,
     "dask": large.zarr_on_dask,
 }
