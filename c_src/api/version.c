@@ -36,7 +36,7 @@ uint32_t n4m_get_abi_version_int(void) {
     return N4M_ABI_VERSION_MAJOR * 10000 + N4M_ABI_VERSION_MINOR * 100 + N4M_ABI_VERSION_PATCH;
 }
 
-#define VERSION "0.1.0" /* the builds and the Python package read it from here */
+#define VERSION "0.2.0" /* the builds and the Python package read it from here */
 
 const char* n4m_get_version_string(void) { return VERSION "+abi.2.20.0"; }
 
