@@ -168,9 +168,9 @@ static Buckets lay_out(Pass* pass) {
     }
     buckets.shift = MAX(key_bits - bucket_bits, 0);
     buckets.count = (int64_t)(buckets.last_key >> buckets.shift) + 1;
-    buckets.tile_size =
-        bucket_bits > 0 ? MAX(MIN_TILE, (int64_t)TILE_ROWS_PER_BUCKET << bucket_bits) : MAX(n, 1);
-    buckets.tiles = bucket_bits > 0 ? divide_up(n, buckets.tile_size) : 1;
+    bool is_one_bucket = n <= ONE_BUCKET_ROWS;
+    buckets.tile_size = is_one_bucket ? n : MAX(MIN_TILE, TILE_ROWS_PER_BUCKET * buckets.count);
+    buckets.tiles = is_one_bucket ? 1 : divide_up(n, buckets.tile_size);
     return buckets;
 }
 

@@ -33,7 +33,7 @@ enum {
     SHORTEST_RUNS = 4,
     SHORTEST_RUNS_AGAINST_COPIES = 16,
     PROBE_LENGTH = 65,
-    ROWS_PER_PROBE = 1 << 12,
+    ROWS_PER_PROBE = 1 << 13,
     STACK_BYTES = 1 << 13,
 };
 

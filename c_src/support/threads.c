@@ -20,11 +20,13 @@ enum { HAS_CONTROL_GROUPS = false };
 
 static unsigned __stdcall enter(void* data) {
     Thread* thread = data;
+    fesetenv(&thread->rounding);
     thread->run(thread->argument);
     return 0;
 }
 
 bool nm_thread_start(Thread* thread) {
+    fegetenv(&thread->rounding);
     thread->handle = (void*)_beginthreadex(NULL, 0, enter, thread, 0, NULL);
     return thread->handle != NULL;
 }

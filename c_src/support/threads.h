@@ -4,6 +4,10 @@
 
 #include <stdbool.h>
 
+#if defined(_WIN32)
+#include <fenv.h>
+#endif
+
 #if defined(_WIN32) || defined(__EMSCRIPTEN__)
 typedef void* ThreadHandle;
 #else
@@ -15,6 +19,9 @@ typedef struct {
     void (*run)(void* argument);
     void* argument;
     ThreadHandle handle;
+#if defined(_WIN32)
+    fenv_t rounding; /* Windows threads do not inherit it, and MinGW's logarithms depend on it */
+#endif
 } Thread;
 
 bool nm_thread_start(Thread* thread);
