@@ -22,6 +22,10 @@ Python_add_library(_extension MODULE USE_SABI 3.11 WITH_SOABI wrappers.c ${helpe
 target_include_directories(_extension PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(_extension SYSTEM PRIVATE ${Python_NumPy_INCLUDE_DIRS})
 target_compile_definitions(_extension PRIVATE NM_LIBRARY_NAME="$<TARGET_FILE_NAME:n4m_metrics>")
+if(NOT MSVC)
+  # The limited API includes few of the C library's headers.
+  target_compile_options(_extension PRIVATE -Werror=implicit-function-declaration)
+endif()
 target_link_libraries(_extension PRIVATE n4m_metrics)
 # Windows has no such path, so _native/library.py names the folder there.
 if(APPLE)

@@ -43,7 +43,8 @@ static void hash_block(Job* job, const Dictionary* dictionary, int64_t start, in
                        uint64_t* hashes) {
     int64_t labels[BLOCK];
     const uint64_t seed = dictionary->seed, step = (uint64_t)dictionary->column->step;
-    uintptr_t ahead = (uintptr_t)dictionary->column->data + (uint64_t)(start + 2 * BLOCK) * step;
+    uintptr_t ahead =
+        (uintptr_t)dictionary->column->data + (uint64_t)(start + BLOCK + BLOCK) * step;
     nm_read_labels(job, dictionary->column, start, count, labels);
     for (int i = 0; i < count; i++, ahead += step) {
         PREFETCH(ahead);

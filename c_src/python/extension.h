@@ -18,6 +18,7 @@
 
 #include <n4m/text.h>
 #include <stdbool.h>
+#include <string.h>
 
 #include "python/context.h"
 

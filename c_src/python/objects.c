@@ -231,7 +231,7 @@ static PyObject* split_tuples(PyObject* module, PyObject* source) {
     PyObject* vectors = PyList_New(parts);
     for (Py_ssize_t k = 0; vectors && k < parts; k++) {
         PyObject* vector = new_vector(objects.n, NPY_OBJECT);
-        fields[k] = vector ? PyArray_DATA((PyArrayObject*)vector) : NULL;
+        fields[k] = vector ? (PyObject**)PyArray_DATA((PyArrayObject*)vector) : NULL;
         if (!vector || PyList_SetItem(vectors, k, vector) < 0) Py_CLEAR(vectors);
     }
     if (vectors && copy_parts(&objects, fields, parts)) return vectors;

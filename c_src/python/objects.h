@@ -4,6 +4,10 @@
 #define NM_PYTHON_OBJECTS_H
 
 #include "python/extension.h"
+#include "support/compiler.h"
+
+/* The objects of a vocabulary or of shuffled ids lie scattered in memory. */
+enum { OBJECTS_AHEAD = 16 };
 
 /* A list, a tuple or a vector of objects. */
 typedef struct {
@@ -16,8 +20,11 @@ static inline PyObject* array_item(PyObject* source, Py_ssize_t index) {
     PyArrayObject* array = (PyArrayObject*)source;
     if (PyArray_NDIM(array) != 1 || index >= PyArray_DIM(array, 0))
         return PyErr_Format(PyExc_IndexError, "the array changed its shape while it was read");
-    PyObject* object;
+    PyObject *object, *later;
+    Py_ssize_t ahead = MIN(index + OBJECTS_AHEAD, PyArray_DIM(array, 0) - 1);
     memcpy((void*)&object, PyArray_GETPTR1(array, index), sizeof(PyObject*));
+    memcpy((void*)&later, PyArray_GETPTR1(array, ahead), sizeof(PyObject*));
+    PREFETCH(later);
     return object ? object : Py_None;
 }
 

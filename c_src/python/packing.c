@@ -35,7 +35,7 @@ static PyObject* pack_strings(PyObject* module, PyObject* source) {
     Objects objects;
     PyObject* packed = open_objects(&objects, source) ? new_vector(objects.n, NPY_OBJECT) : NULL;
     if (!packed) return NULL;
-    PyObject** strings = PyArray_DATA((PyArrayObject*)packed); /* they start as NULL */
+    PyObject** strings = (PyObject**)PyArray_DATA((PyArrayObject*)packed); /* they start as NULL */
     for (Py_ssize_t i = 0; i < objects.n; i++) {
         PyObject* object = objects.item(source, i);
         if (!object || !PyUnicode_CheckExact(object)) {

@@ -100,6 +100,8 @@ def arrow_text(column: object) -> _native.ArrowColumn | None:
 def python_objects(column: object) -> Values | Array | None:
     """A column's own objects, if it holds them."""
     if libraries.is_pandas_index(column) or libraries.is_pandas_series(column):
+        if getattr(column, "nlevels", 1) > 1:
+            return None
         has_objects = column.dtype == object or getattr(column.dtype, "storage", None) == "python"
         return np.asarray(column) if has_objects else None
     if type(column) is np.ndarray:

@@ -150,6 +150,8 @@ def number(labels: Array) -> tuple[Array, Array]:
     if kind in "mMf" and labels.itemsize <= 8:
         bits = labels + 0 if kind == "f" else labels  # adding 0 makes -0.0 into 0.0
         return _native.encode_integers(bits.view(f"i{labels.itemsize}"))
+    if kind == "O" and (encoded := _native.encode_strings(labels)):
+        return encoded
     values = labels if kind == "O" else labels.tolist()
     return _native.encode_objects(values if are_plain(values) else list(map(identity, values)))
 

@@ -124,7 +124,7 @@ static void find_leaders(Job* job, void* shared, int worker, int64_t partition) 
 static int verify_block(Job* job, const Partitions* p, int64_t start, int count) {
     int32_t* leaders = p->leaders + start;
     int64_t wanted[BLOCK];
-    int follower[BLOCK], followers = 0, impostors = 0;
+    int follower[BLOCK] = {0}, followers = 0, impostors = 0;
     for (int i = 0; i < count; i++) {
         follower[followers] = i;
         wanted[followers] = leaders[i];

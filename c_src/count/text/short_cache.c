@@ -191,7 +191,7 @@ AVX2 static void look_up_run(const ShortCache* cache, Run run, int32_t* restrict
     __m256i keys[BATCH];
     uint32_t slots[BATCH];
     make_keys(cache, run, keys);
-    for (int i = run.count; i % 8; i++) keys[i] = no_key();
+    for (size_t i = (size_t)run.count; i % 8; i++) keys[i] = no_key();
     for (int i = 0; i < run.count; i += 8)
         _mm256_storeu_si256((void*)&slots[i], slots_of(&keys[i]));
     for (int i = 0; i < run.count; i++) {
