@@ -14,6 +14,8 @@ import xarray as xr
 from helpers import assert_same_bits, cells_of, run_python, similar
 
 import n4m_metrics as nm
+from n4m_metrics._read.column import Items, Naming
+from n4m_metrics._read.items import find_text_items
 
 ari = nm.adjusted_rand_index
 
@@ -462,3 +464,16 @@ def test_many_ids_pair_in_each_form(rng, form, n):
     for pair in [(first, second.iloc[[0, 1, 0]]), (second.iloc[[0, 1, 1]], first)]:
         with pytest.raises(ValueError, match="duplicate"):
             nm.adjusted_rand_index(*pair, align="index", missing="drop")
+
+
+def test_text_columns_find_their_items_in_one_pass_or_not_at_all():
+    ids, wanted = ["b", "a", "c"], ["c", "x", "b"]
+    in_arrow = Items(Naming.INDEX, pd.Index(ids, "string[pyarrow]"))
+    in_python = Items(Naming.KEYS, np.array(ids, object))
+    for items, columns in [
+        (in_arrow, [pl.Series(wanted), pa.array(wanted)]),
+        (in_python, [wanted, pd.Series(wanted, dtype=object)]),
+    ]:
+        assert [found.tolist() for found in find_text_items(columns, items)] == [[2, -1, 0]] * 2
+        for other in (pl.Series(["a", None]), ["a", None], pa.array([b"a"]), [1]):
+            assert find_text_items([columns[0], other], items) is None

@@ -205,10 +205,9 @@ def test_a_frame_is_a_struct_with_its_fields_details():
     frame = pl.DataFrame({"kind": pl.Series(["b", "a"], dtype=pl.Enum(["b", "a"])), "n": [1, None]})
     assert rows_of(_native.read_arrow(frame)) == frame.to_dicts()
     kind = pa.dictionary(pa.int8(), pa.string(), ordered=True)
-    schema = pa.schema([pa.field("x", kind, nullable=False, metadata={"key": "value", "b": ""})])
+    schema = pa.schema([pa.field("x", kind, nullable=False)])
     (field,) = _native.read_arrow(pa.table({"x": ["a"]}, schema=schema)).children
     assert (field.is_ordered, field.is_nullable) == (True, False)
-    assert field.metadata == {b"key": b"value", b"b": b""}
 
 
 def test_values_keep_arrow_memory_alive_and_then_release_it():

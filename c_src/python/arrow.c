@@ -52,15 +52,6 @@ static PyObject* fetch_arrow_array(PyObject* module, PyObject* stream) {
     return fetch(stream, false);
 }
 
-static PyObject* capsule_address(PyObject* module, PyObject* arguments) {
-    (void)module;
-    PyObject* capsule;
-    const char* name;
-    if (!PyArg_ParseTuple(arguments, "Os", &capsule, &name)) return NULL;
-    void* pointer = PyCapsule_GetPointer(capsule, name);
-    return pointer ? PyLong_FromVoidPtr(pointer) : NULL;
-}
-
 static PyObject* borrow_bytes(PyObject* module, PyObject* arguments) {
     (void)module;
     PyObject* owner;
@@ -77,7 +68,6 @@ static PyObject* borrow_bytes(PyObject* module, PyObject* arguments) {
 PyMethodDef nm_arrow_functions[] = {
     {"fetch_arrow_schema", fetch_arrow_schema, METH_O, NULL},
     {"fetch_arrow_array", fetch_arrow_array, METH_O, NULL},
-    {"capsule_address", capsule_address, METH_VARARGS, NULL},
     {"borrow_bytes", borrow_bytes, METH_VARARGS, NULL},
     {0},
 };

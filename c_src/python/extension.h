@@ -23,9 +23,9 @@
 #include "python/context.h"
 
 /* The functions that each file gives to Python. _extension.pyi describes them. */
-extern PyMethodDef nm_context_functions[], nm_view_functions[], nm_result_functions[],
-    nm_score_functions[], nm_object_functions[], nm_packing_functions[], nm_string_functions[],
-    nm_arrow_functions[];
+extern PyMethodDef nm_context_functions[], nm_handle_functions[], nm_view_functions[],
+    nm_result_functions[], nm_score_functions[], nm_object_functions[], nm_packing_functions[],
+    nm_string_functions[], nm_arrow_functions[];
 
 #define FASTCALL(name) {#name, (PyCFunction)(void (*)(void))(name), METH_FASTCALL, NULL}
 

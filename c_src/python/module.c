@@ -6,9 +6,9 @@
 PyObject* nm_init_cffi(void);
 
 PyMODINIT_FUNC PyInit__extension(void) {
-    PyMethodDef* const helpers[] = {nm_context_functions, nm_view_functions,   nm_result_functions,
-                                    nm_score_functions,   nm_object_functions, nm_packing_functions,
-                                    nm_string_functions,  nm_arrow_functions};
+    PyMethodDef* const helpers[] = {nm_context_functions, nm_handle_functions, nm_view_functions,
+                                    nm_result_functions,  nm_score_functions,  nm_object_functions,
+                                    nm_packing_functions, nm_string_functions, nm_arrow_functions};
     if (PyArray_ImportNumPyAPI() < 0) return NULL;
     PyObject* module = nm_init_cffi();
     for (size_t i = 0; module && i < sizeof helpers / sizeof helpers[0]; i++)

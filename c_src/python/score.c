@@ -10,10 +10,10 @@ enum { REFERENCE, PREDICTED, WEIGHTS };
 /* What a Handle of _native/calls.py owns. */
 static void* handle_of(PyObject* owner) {
     static PyObject* attribute;
-    if (!attribute) attribute = PyUnicode_InternFromString("address");
-    PyObject* address = attribute ? PyObject_GetAttr(owner, attribute) : NULL;
-    void* handle = address ? PyLong_AsVoidPtr(address) : NULL;
-    Py_XDECREF(address);
+    if (!attribute) attribute = PyUnicode_InternFromString("capsule");
+    PyObject* capsule = attribute ? PyObject_GetAttr(owner, attribute) : NULL;
+    void* handle = capsule ? PyCapsule_GetPointer(capsule, NULL) : NULL;
+    Py_XDECREF(capsule);
     return handle;
 }
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -118,23 +116,6 @@ class ArrowColumn:
     def __len__(self) -> int:
         return sum(chunk.length for chunk in self._chunks)
 
-    @cached_property
-    def metadata(self) -> dict[bytes, bytes]:
-        """An extension type has its name under b"ARROW:extension:name"."""
-        position = self._schema.metadata
-        if not position:
-            return {}
-
-        def take(size: int) -> bytes:
-            nonlocal position
-            position += size
-            return ffi.unpack(position - size, size)
-
-        def take_size() -> int:
-            return int.from_bytes(take(4), sys.byteorder)
-
-        return {take(take_size()): take(take_size()) for _ in range(take_size())}
-
     def has_nulls(self) -> bool:
         if self.format == "n":
             return bool(self._chunks)
@@ -166,7 +147,8 @@ class ArrowColumn:
             parts = [self._run_numbers(chunk) for chunk in self._chunks]
         else:
             parts = [chunk.values(stored) for chunk in self._chunks]
-        if self.dictionary is not None and any(shifts := self._dictionaries[1]):
+        has_dictionary = self._has_runs or self._schema.dictionary
+        if has_dictionary and len(parts) > 1 and any(shifts := self._dictionaries()[1]):
             parts = [
                 part.astype(np.int64) + shift for part, shift in zip(parts, shifts, strict=True)
             ]
@@ -184,7 +166,6 @@ class ArrowColumn:
     def _part(self, schema: CData, chunks: list[_Chunk]) -> ArrowColumn:
         return ArrowColumn(self._owner, schema, chunks)
 
-    @cached_property
     def _dictionaries(self) -> tuple[list[_Chunk], list[int]]:
         """The chunks' distinct dictionaries, and where each chunk's starts among their labels."""
         distinct, shifts, total = [], [], 0
@@ -199,13 +180,13 @@ class ArrowColumn:
             shifts.append(starts[identity])
         return distinct, shifts
 
-    @cached_property
+    @property
     def dictionary(self) -> ArrowColumn | None:
         """The chunks' dictionaries end to end, so it may repeat a label. It may hold nulls."""
         schema = self._schema.children[1] if self._has_runs else self._schema.dictionary
-        return self._part(schema, self._dictionaries[0]) if schema else None
+        return self._part(schema, self._dictionaries()[0]) if schema else None
 
-    @cached_property
+    @property
     def children(self) -> list[ArrowColumn]:
         """A struct's fields; or for lists and maps, one column of all their elements."""
         if self.format == "+s":

@@ -6,37 +6,25 @@ A wrapper is usually one line::
         return Result(lib.n4m_preflight_pair_counts, config, table).array("pairs")
 """
 
-import functools
 from collections.abc import Callable, Iterable
 from typing import cast
 
 import numpy as np
 
-from ._extension import pack_views, take_result
+from ._extension import capsule_address, pack_views, take_result
 from .library import Array, CData, address, check, ffi, lib, text
 
 
-@functools.cache
-def _life_of(kind: str) -> tuple[str, Callable[[CData], int], Callable[[CData], object]]:
-    return (
-        f"n4m_{kind}_t**",
-        getattr(lib, f"n4m_{kind}_create"),
-        getattr(lib, f"n4m_{kind}_destroy"),
-    )
-
-
 class Handle:
-    """Owns one of the library's handles, such as a "config" or a "contingency"."""
+    """Owns one of the library's handles. Its destructor must be a C function, since Ctrl-C would
+    be lost in one written in Python."""
 
-    __slots__ = ("address", "pointer")
+    __slots__ = ("capsule", "pointer")
+    pointer: CData
 
-    def __init__(self, kind: str) -> None:
-        out_type, create, destroy = _life_of(kind)
-        created = ffi.new(out_type)
-        check(create(created))
-        # The destructor is a C function. In one written in Python, Ctrl-C would be lost.
-        self.pointer = ffi.gc(created[0], destroy)
-        self.address = address(self.pointer)  # for the C helpers, which cannot read cffi's pointers
+    def __init__(self, capsule: object) -> None:
+        self.capsule = capsule  # for the C helpers, which cannot read cffi's pointers
+        self.pointer = ffi.cast("void*", capsule_address(capsule))
 
 
 Argument = Array | list[Array] | Handle | CData | bytes | int | float | None

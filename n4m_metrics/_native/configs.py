@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from ._extension import new_config
 from .calls import Handle
 from .library import check, constant, ffi, lib
 from .measures import measure_name
@@ -22,7 +23,7 @@ class Config(Handle):
     __slots__ = ()
 
     def __init__(self) -> None:
-        super().__init__("config")
+        super().__init__(new_config())
 
 
 DEFAULT_CONFIG = Config()

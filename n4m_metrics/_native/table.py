@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
-from ._extension import score_table, update_table
+from ._extension import new_table, score_table, update_table
 from .calls import Handle, Result, call
 from .configs import Config
 from .library import Array, constant, lib
@@ -18,7 +18,7 @@ class Table(Handle):
     __slots__ = ()
 
     def __init__(self) -> None:
-        super().__init__("contingency")
+        super().__init__(new_table())
 
     def update(self, reference: Array, predicted: Array, counts: Array | None) -> Self:
         update_table(self, reference, predicted, counts)
