@@ -8,7 +8,7 @@ from ._docstrings import documented
 from ._options import Average, Options
 from ._read.items import Align
 from ._read.roles import NO_ROLES, Missing, Simple, parse_roles, parse_simple_roles, simple_keywords
-from ._read.rows import SIDES, Arguments, Rows, read_two
+from ._read.rows import SIDES, Arguments, Rows
 from ._read.vocabulary import INT64
 
 __all__ = [
@@ -55,8 +55,7 @@ def _score(
             return score
     roles = parse_roles(noise, drop, missing)
     config = _native.DEFAULT_CONFIG if average == "geometric" else Options(average).config()
-    arguments = Arguments((reference, predicted), SIDES, weights, align)
-    located = read_two(arguments) or locate(arguments)
+    located = locate(Arguments((reference, predicted), SIDES, weights, align))
     # Rows in memory go to C as they are, since most scores need no list of cells.
     counted = located.flat() if isinstance(located, Rows) else count(located)
     roles.check(counted)
