@@ -210,13 +210,15 @@ def test_a_million_calls_do_not_grow_memory():
     growth = run_python(
         PRELUDE
         + """
+        import pyarrow as pa
         a, b = rng.integers(0, 5, (2, 50))
         text = a.astype(str)
         def work(calls):
             for i in range(calls):
                 nm.adjusted_rand_index(a, b)
                 if i % 50 == 0:
-                    nm.compare(text, b, noise=i).matching()
+                    nm.compare(text, b, noise={"predicted": i}).matching()
+                    nm.purity(text.tolist(), pa.array(text.tolist()))
         work(20_000)
         before = megabytes("VmRSS")
         work(1_000_000)
