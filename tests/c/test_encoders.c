@@ -94,6 +94,7 @@ int main(void) {
         test_text(2100 + width, width, width, PLAIN);
         test_text(2100 + width, width, width, AFTER_GUARD);
     }
+    test_text(5000, 0, 31, PLAIN);
     test_text(0, 4, 4, PLAIN);
     for (int32_t threads = 1; threads <= 5; threads += 4) {
         OK(n4m_context_set_num_threads(ctx, threads));

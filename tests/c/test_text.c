@@ -89,6 +89,7 @@ int main(void) {
     ctx = new_context(1);
     test_codes(0, 1, false);
     test_codes(20, 5, false);
+    test_codes(140000, 20, false);
     test_codes(140000, 3000, false);
     test_codes(140000, 3000, true);
     test_codes(140000, 20000, true); /* each thread's dictionary may fit, but not their union */

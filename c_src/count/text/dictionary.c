@@ -14,6 +14,7 @@ enum {
     MOST_BITS = 17,      /* for 16,384 labels, which take 0.9 MB and whose codes fit 16 bits */
     SLOTS_PER_LABEL = 8, /* or more: a label that is not in its own slot costs a missed branch */
     SLICE = 1 << 14,
+    MOST_SHARED = SLICE / 16,    /* with more, later slices will bring new ones anyway */
     ITEMS_PER_WORKER = 1 << 16,  /* 0.2 ms, about what a thread and its dictionary take to start */
     FEWEST_TO_CACHE = 4 * BLOCK, /* preparing the cache takes as long as a thousand lookups */
     PREFETCH_BYTES = 2048,
@@ -162,6 +163,19 @@ static void number_slice(Job* job, void* shared, int worker, int64_t slice) {
     if (!fits) atomic_store(&numbering->is_full, 1);
 }
 
+static void number_later_slice(Job* job, void* shared, int worker, int64_t task) {
+    number_slice(job, shared, worker, task + 1);
+}
+
+/* The first slice often holds every label. Workers that start with those need no renumbering. */
+static void share_first_labels(Job* job, Numbering* numbering, int workers) {
+    const Dictionary* first = &numbering->workers[0].dictionary;
+    for (int worker = 1; worker < workers && first->count <= MOST_SHARED; worker++)
+        for (int32_t code = 0; code < first->count && !job->status; code++)
+            add(job, &numbering->workers[worker].dictionary, &numbering->salt,
+                first->labels[code].text, first->labels[code].first);
+}
+
 /* Adds the labels that the slice was the first to bring to its worker. */
 static bool merge_slice(Job* job, Numbering* numbering, int64_t slice, Dictionary* all) {
     Worker* worker = &numbering->workers[numbering->owners[slice]];
@@ -204,9 +218,12 @@ static bool merge_workers(Job* job, Numbering* numbering, int64_t slices, Encodi
     bool fits = true;
     for (int64_t slice = 0; fits && slice < slices; slice++)
         fits = merge_slice(job, numbering, slice, &all);
+    int64_t items = 0;
+    for (int64_t slice = 0; fits && slice < slices; slice++)
+        items += numbering->workers[numbering->owners[slice]].has_other_codes ? SLICE : 0;
     if (fits) {
         /* Renumbering an item takes an eighth of the time that numbering it did. */
-        int workers = nm_workers(job, numbering->column->n / 8, ITEMS_PER_WORKER);
+        int workers = nm_workers(job, items / 8, ITEMS_PER_WORKER);
         nm_parallel(job, workers, slices, renumber_slice, numbering);
         list_first_items(job, &all, out);
     }
@@ -227,7 +244,11 @@ bool nm_encode_by_dictionary(Job* job, const TextColumn* column, Encoding* out) 
         if (column->n >= FEWEST_TO_CACHE && column->chunks[0].layout != N4M_TEXT_STRINGS)
             dictionary->cache = nm_short_cache(job);
     }
-    nm_parallel(job, workers, slices, number_slice, &numbering);
+    if (slices > 0 && !job->status) {
+        number_slice(job, &numbering, 0, 0);
+        share_first_labels(job, &numbering, workers);
+        nm_parallel(job, workers, slices - 1, number_later_slice, &numbering);
+    }
     bool fits = !job->status && !atomic_load(&numbering.is_full);
     if (fits && workers > 1)
         fits = merge_workers(job, &numbering, slices, out);
