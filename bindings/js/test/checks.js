@@ -95,6 +95,15 @@ function checkRefusals({ compare, adjustedRandIndex }) {
   throws(() => adjustedRandIndex(two, two, -1), TypeError, /options/);
 }
 
+// Following the advice for a nested array gives the right score.
+function checkAdvice({ adjustedRandIndex }) {
+  const byId = (labels) => labels.map((label, i) => [101 + i, label]);
+  equal(adjustedRandIndex(new Map(byId(GROUPS)), new Map(byId(OTHER).reverse())), 2 / 17);
+  const [red, yellow] = [[255, 0, 0], [255, 255, 0]];
+  const mask = [[red, red, red], [yellow, yellow, yellow]];
+  equal(adjustedRandIndex(mask.flat().map(String), GROUPS), 1);
+}
+
 // The memory grows during this call, which detaches every earlier view of it.
 function checkLarge({ compare }) {
   const items = Int32Array.from({ length: 2_000_000 }, (_, i) => i);
@@ -114,6 +123,7 @@ export function checks(nm, { tolerance, cases, refused }) {
     ...LABEL_PAIRS.map((pair) => [`${pair.constructor.name} ${pair}`, () => checkType(nm, pair)]),
     ["options", () => checkOptions(nm)],
     ["refusals", () => checkRefusals(nm)],
+    ["advice", () => checkAdvice(nm)],
     ["a large input", () => checkLarge(nm)],
   ]);
 }

@@ -17,7 +17,9 @@ shape_advice <- function(shape, name) {
 
 # What says which item is which; NULL if only the order does.
 item_names <- function(x) {
-  if (inherits(x, c("ts", "zoo"))) return(as.character(stats::time(x)))
+  # A ts computes its times, whose last digits therefore depend on its start.
+  if (inherits(x, "ts")) return(as.character(round(stats::time(x), 7)))
+  if (inherits(x, "zoo")) return(as.character(stats::time(x)))
   if (is.null(dim(x))) names(x) else dimnames(x)[[which.max(dim(x))]]
 }
 

@@ -33,6 +33,9 @@ stopifnot(adjusted_rand_index(a, unname(a)) == 1)
 refused(compare(ts(unname(a), start = 1), ts(unname(a), start = 2)), "different names")
 stopifnot(compare(ts(c(1, 1, 2, 2)), ts(c(1, 2, 2, 3), start = 2), align = "names",
                   missing = "drop")$scores[["adjusted_rand_index"]] == 1)
+daily <- ts(rep(1:2, 500), start = 2000, frequency = 365.25)
+later <- ts(daily[-(1:101)], start = time(daily)[102], frequency = 365.25)
+stopifnot(compare(daily, later, align = "names", missing = "drop")$n == 899)
 
 weights <- c(s = 1, r = 1, q = 1, p = 5)
 refused(compare(a, a, weights = weights), "`reference` and `weights` have different names")
