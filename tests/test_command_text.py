@@ -43,6 +43,9 @@ ANY_FILE = {
     "mark and no header": lambda text: "\ufeff" + text.partition("\n")[2],
     "comments": insert(0, "# made by a tool, today\n# k = 3\n"),
     "comment with a lone quote": insert(0, '# "5 inches\n'),
+    "comment that would open a quote": insert(0, '# {"k":3,"seed":1}\n'),
+    "title that begins with a quote": insert(0, '"Best" run\n'),
+    "title wider than the table": insert(0, "Run 3, May, 2026\n"),
     "commented header": lambda text: "# " + text,
     "title": insert(0, "Results\n\n"),
     "title that names labels": insert(0, "Cluster labels,\n"),
@@ -129,6 +132,13 @@ def test_the_index_of_pandas(run):
     assert "--align position" in run.error("shuffled.csv", "plain.txt")
 
 
+def test_an_unnamed_index_between_spaces_is_no_item(run):
+    pd.Series(CLUSTERS).to_csv("b.txt", sep=" ")
+    assert "line 1 ('0') does not fit" in run.error("a.csv", "b.txt", "--align", "position")
+    found = run.scores("a.csv", "b.txt", "--align", "position", "--skip", "predicted=1")
+    assert found == expected()
+
+
 def test_the_index_of_r(run):
     numbers, ids = [f'"{at}"' for at in range(1, 13)], [f'"{name}"' for name in IDS]
     pd.Series(TYPES).to_csv("from_zero.csv")
@@ -166,6 +176,45 @@ def test_rare_labels_that_sound_like_a_header(run, header, ids):
     assert run.scores("a.csv", "a.csv")["n"] == 12
 
 
+def test_a_header_that_is_an_id_in_the_other_file(run):
+    words = ["key", *"bcdefghijkl"]
+    write("a.csv", lines(words, TYPES, header="word,type"))
+    write("b.csv", lines(words, CLUSTERS))
+    message = run.error("a.csv", "b.csv", "--missing", "drop")
+    assert "the header of b.csv holds 'key', which is an id in a.csv" in message
+    assert run.scores("a.csv", "b.csv", "--header", "predicted=no") == expected()
+    assert run.scores("a.csv", "b.csv", "--header", "yes", "--missing", "drop")["n"] == 11
+
+
+@pytest.mark.parametrize(("first", "rest"), [("7", IDS[1:]), ("inf", CLUSTERS[1:])])
+def test_a_first_label_of_another_type(run, first, rest):
+    write("a.txt", lines([first, *rest]))
+    write("b.txt", lines(CLUSTERS))
+    assert "could be a header or a row" in run.error("a.txt", "b.txt")
+    assert run.scores("a.txt", "b.txt", "--header", "no") == expected([first, *map(str, rest)])
+
+
+def test_a_first_label_that_is_missing(run):
+    write("a.txt", lines(["NA", *TYPES[1:]]))
+    write("b.txt", lines(CLUSTERS))
+    assert run.scores("a.txt", "b.txt", "--missing", "drop") == expected(TYPES[1:], CLUSTERS[1:])
+
+
+def test_a_title_that_sounds_like_the_header_below_it(run):
+    write("a.txt", "Cluster labels\n\n" + lines(TYPES, header="cell type"))
+    write("b.txt", lines(CLUSTERS))
+    assert "if it is the header, pass --skip 2" in run.error("a.txt", "a.txt")
+    assert run.scores("a.txt", "b.txt", "--skip", "reference=2") == expected()
+
+
+def test_a_first_label_that_sounds_like_the_header_above_it(run):
+    types = ["wild type", *TYPES[1:]]
+    write("a.txt", lines(types, header="cell type"))
+    write("b.txt", lines(CLUSTERS))
+    assert "if it is a row, --header yes" in run.error("a.txt", "b.txt")
+    assert run.scores("a.txt", "b.txt", "--header", "reference=yes") == expected(types)
+
+
 def test_a_header_that_is_a_number(run):
     pd.Series(TYPES).to_csv("a.txt", index=False)
     pd.Series(CLUSTERS).to_csv("b.txt", index=False)
@@ -184,13 +233,49 @@ def test_a_title_above_an_unusual_header(run):
 @pytest.mark.parametrize("header", ["id,cluster\n", "# no header\n"])
 def test_a_ragged_row_is_never_skipped(run, at, row, header):
     write("b.csv", insert(at, row)(header + lines(IDS, CLUSTERS)))
-    assert f"b.csv: line {at + 1} ('cell_99'" in run.error("b.csv", "b.csv", "--missing", "drop")
+    message = run.error("b.csv", "b.csv", "--missing", "drop")
+    assert f"b.csv: line {at + 1} ({row.strip()!r}) does not fit" in message
 
 
 @pytest.mark.parametrize("row", ["x\n", "x,1,2\n", 'x,"1\n'])
 def test_a_fault_far_down(run, row):
     write("b.csv", insert(30_000, row)(lines(range(40_000), np.arange(40_000) % 7)))
     assert "line 30001" in run.error("b.csv", "b.csv")
+
+
+def test_blank_lines_far_down(run):
+    text = lines(range(5000), np.arange(5000) % 7)
+    clean = run.scores(write("a.csv", text), "a.csv")
+    assert run.scores("a.csv", write("b.csv", insert(3000, "\n,\n")(text))) == clean
+    write("b.csv", insert(3000, " \t\n")(text) + "  ")
+    assert "line 3001 is blank but not empty; pass --encoding utf-8" in run.error("a.csv", "b.csv")
+    assert run.scores("a.csv", "b.csv", "--encoding", "utf-8") == clean
+
+
+def test_empty_cells_between_spaces(run):
+    frame = pd.DataFrame({"id": IDS, "note": ["x", None] * 6, "k": [*CLUSTERS[:-1], None]})
+    frame.to_csv("b.txt", sep=" ", index=False)
+    found = run.scores("a.csv", "b.txt:k", "--missing", "drop")
+    assert found == expected(TYPES[:-1], CLUSTERS[:-1])
+
+
+def test_line_ends_that_change_far_down(run):
+    text = lines(range(5000), np.arange(5000) % 7)
+    write("b.csv", "\ufeff" + text.replace("\n", "\r\n", 4000))
+    assert "line ends change far down; pass --encoding utf-8" in run.error("b.csv", "b.csv")
+    found = run.scores(write("a.csv", text), "b.csv", "--encoding", "utf-8")
+    assert found == run.scores("a.csv", "a.csv")
+
+
+def test_another_encoding_far_down(run):
+    write("b.csv", lines(range(5000), ["a"] * 4999 + ["é"]).encode("cp1252"))
+    assert "b.csv is not UTF-8 text; pass its --encoding" in run.error("b.csv", "b.csv")
+    assert run.scores("b.csv", "b.csv", "--encoding", "cp1252")["n"] == 5000
+
+
+def test_a_header_with_a_stray_quote(run):
+    write("b.csv", lines(IDS, CLUSTERS, header='"id" x,cluster'))
+    assert run.scores("a.csv", "b.csv") == expected()
 
 
 @pytest.mark.parametrize("repeats", [1, 100])

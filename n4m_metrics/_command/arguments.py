@@ -179,7 +179,7 @@ def _side(given: argparse.Namespace, side: str) -> Side:
     if not skip.isdecimal():
         raise ValueError(f"--skip is a number of lines, not {skip!r}")
     if encoding is not None and codecs.lookup(encoding).name.startswith("utf-8"):
-        encoding = None
+        encoding = "utf-8-sig"
     noise, drop = _for_side(given.noise, side), _for_side(given.drop, side)
     for option, labels in (("noise", noise), ("drop", drop)):
         if {"", "NA", "nan", "NaN"} & {*labels} and one("missing") is None:

@@ -27,6 +27,18 @@ def _joined_cells(database: Database, files: Sequence[Rows], cast: str) -> str:
     return cells
 
 
+def _check_header(database: Database, file: Rows, other: Rows) -> None:
+    """A supposed header that holds one of the other file's ids is an item about to be lost."""
+    assert file.ids is not None
+    name = file.table.columns[file.ids]
+    alone = f"{other.by_id('::VARCHAR')} ANTI JOIN {file.by_id('::VARCHAR')} USING (id)"
+    if file.table.is_header_guessed and database.rows(f"FROM {alone} WHERE id = ?", name):
+        raise ValueError(
+            f"the header of {file.table.name} holds {name!r}, which is an id in "
+            f"{other.table.name}; for that side, pass --header no if it is a row, or --header yes"
+        )
+
+
 def join(database: Database, files: Sequence[Rows], missing: Mapping[str, str]) -> tuple[str, str]:
     """The table of cells, and in words how the rows were paired."""
     first, second = files[:2]
@@ -41,6 +53,8 @@ def join(database: Database, files: Sequence[Rows], missing: Mapping[str, str]) 
     if any(unmatched) or not total == first.filled_rows == second.filled_rows:
         first.check_ids()
         second.check_ids()
+        _check_header(database, first, second)
+        _check_header(database, second, first)
 
     def example(owner: Rows, other: Rows) -> object:
         alone = f"{owner.by_id(cast)} ANTI JOIN {other.by_id(cast)} USING (id)"

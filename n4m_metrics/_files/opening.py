@@ -68,9 +68,10 @@ def read(
     try:
         return _read(database, place, dialect, ids, wanted)
     except UnicodeError:
+        encoding = (dialect.encoding or "UTF-8").removesuffix("-sig")
         raise ValueError(
-            f"{place.name} is not {dialect.encoding or 'UTF-8'} text; pass its --encoding, such as "
-            "cp1252 or utf-16, or if it is not text, see --help for the formats and their suffixes"
+            f"{place.name} is not {encoding} text; pass its --encoding, such as cp1252 or "
+            "utf-16, or if it is not text, see --help for the formats and their suffixes"
         ) from None
     except (ImportError, MemoryError):
         raise

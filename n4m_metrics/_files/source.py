@@ -53,6 +53,7 @@ class Table:
     prefix: str = ""
     """Its path within its file, which the user may put before a column's name."""
     has_names: bool = True
+    is_header_guessed: bool = False
     is_text: bool = False
     """Whether its cells are untyped text, which may be padded, empty or NA."""
     is_selection: bool = False
