@@ -16,11 +16,15 @@ if(MINGW)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
 
+# Declared in every build, so that clang-tidy knows how to compile these too.
+file(GLOB fuzzer CONFIGURE_DEPENDS fuzz/*.c)
+add_library(fuzz_steps OBJECT EXCLUDE_FROM_ALL ${fuzzer})
+target_link_libraries(fuzz_steps PRIVATE test_support)
+
 if(N4M_METRICS_FUZZ)
   # Only the library guides the fuzzer; the naive code around it would add noise.
   target_compile_options(n4m_metrics_static PRIVATE -fsanitize=fuzzer-no-link)
-  file(GLOB fuzzer CONFIGURE_DEPENDS fuzz/*.c)
-  add_executable(fuzz_calls ${fuzzer})
+  add_executable(fuzz_calls $<TARGET_OBJECTS:fuzz_steps>)
   target_link_libraries(fuzz_calls test_support n4m_metrics_static -fsanitize=fuzzer)
   return()
 endif()

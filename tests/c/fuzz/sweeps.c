@@ -96,11 +96,13 @@ void fuzz_links(Input* input, n4m_context_t* ctx, const n4m_config_t* cfg, int32
 void fuzz_tree(Input* input, n4m_context_t* ctx, const n4m_config_t* cfg, int32_t measure) {
     Sweep s = open_sweep(input, ctx, cfg, measure);
     int64_t merges = choose(input, (int)s.n), alive[MOST_ITEMS], alive_count = s.n;
+    CHECK(merges >= 0 && merges < s.n && s.n <= MOST_ITEMS);
     double linkage[MOST_ITEMS][2];
     memcpy(alive, s.clusters, sizeof alive);
     for (int64_t k = 0; k < merges; k++) {
         for (int end = 0; end < 2; end++) {
             int taken = choose(input, (int)alive_count);
+            CHECK(taken >= 0 && taken < MOST_ITEMS && alive_count > 0 && alive_count <= MOST_ITEMS);
             linkage[k][end] = (double)alive[taken];
             alive[taken] = alive[--alive_count];
         }
