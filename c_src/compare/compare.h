@@ -6,7 +6,8 @@
 #include "measures/jackknife.h"
 
 /* Writes a score for each measure. They mean nothing if the job fails. */
-void nm_score_rows(Job* job, const Rows* rows, const Options* options, const Measure* const* measures, int count, double* scores);
+void nm_score_rows(Job* job, const Rows* rows, const Options* options,
+                   const Measure* const* measures, int count, double* scores);
 
 typedef struct {
     int64_t clusters[2];

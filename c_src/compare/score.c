@@ -12,7 +12,8 @@ static Scoring scoring_of(Job* job, const Options* options, const Sums* sums) {
     const Tally* tallies = sums->tallies;
     Scoring scoring = scoring_of_sums(job, options, sums->n, tally_count(tallies[ROW]),
                                       tally_count(tallies[COL]), tally_count(tallies[CELLS]));
-    supply_pairs(&scoring, wide(sums->pairs[CELLS]), wide(sums->pairs[ROW]), wide(sums->pairs[COL]));
+    supply_pairs(&scoring, wide(sums->pairs[CELLS]), wide(sums->pairs[ROW]),
+                 wide(sums->pairs[COL]));
     scoring.sizes[ROW] = tallies[ROW];
     scoring.sizes[COL] = tallies[COL];
     scoring.counts = tallies[CELLS];
@@ -23,15 +24,16 @@ static Scoring scoring_of(Job* job, const Options* options, const Sums* sums) {
 static bool try_scoring(Job* job, const Rows* rows, const Options* options, Sums* sums,
                         const Measure* const* measures, int count, double* scores) {
     Table* raw = nm_count_or_sum(job, rows, sums);
-    Scoring scoring = raw || !sums ? scoring_open(job, raw, options) : scoring_of(job, options, sums);
+    Scoring scoring =
+        raw || !sums ? scoring_open(job, raw, options) : scoring_of(job, options, sums);
     nm_table_release(raw);
     for (int i = 0; i < count; i++) scores[i] = nm_score(&scoring, measures[i]);
     scoring_close(&scoring);
     return !scoring.lacked_cells;
 }
 
-void nm_score_rows(Job* job, const Rows* rows, const Options* options, const Measure* const* measures,
-                   int count, double* scores) {
+void nm_score_rows(Job* job, const Rows* rows, const Options* options,
+                   const Measure* const* measures, int count, double* scores) {
     if (job->status) return;
     unsigned needs = 0;
     for (int i = 0; i < count; i++) needs |= measures[i]->needs;

@@ -76,7 +76,8 @@ typedef struct {
     int64_t converted[BLOCK];
 } Stage;
 
-/* The labels as packed integers, where they lie if they can be. Floats and booleans become int64_t. */
+/* The labels as packed integers, where they lie if they can be. Floats and booleans become int64_t.
+ */
 Column nm_stage_labels(Job* job, const Column* column, int64_t start, int count, Stage* room);
 
 /* Reads one pair of each run of equal rows, with the run's length. Returns how many runs. */

@@ -2,8 +2,9 @@
  *
  * Each worker counts pairs in a hash table that fits its cache, and empties it into a list when it
  * fills. So frequent pairs stay quick however many rare ones there are. The table starts small, and
- * grows each time that it fills too soon. Rows are hashed a block at a time, so that their slots can
- * be fetched ahead; but runs go in one by one, since neighbouring runs use the same few slots. */
+ * grows each time that it fills too soon. Rows are hashed a block at a time, so that their slots
+ * can be fetched ahead; but runs go in one by one, since neighbouring runs use the same few slots.
+ */
 #include "count/condense.h"
 
 #include "count/hash.h"
@@ -104,16 +105,19 @@ static Triple* find_slot(Cache* cache, uint32_t at, int64_t row, int64_t col, in
 
 SPECIALISED void insert(Cache* cache, Triple* slots, uint32_t home, Triple pair) {
     Triple* slot = &slots[home];
-    if (RARELY(!holds(slot, pair) || slot->count == 0)) slot = find_slot(cache, home, pair.label[ROW], pair.label[COL], pair.count);
+    if (RARELY(!holds(slot, pair) || slot->count == 0))
+        slot = find_slot(cache, home, pair.label[ROW], pair.label[COL], pair.count);
     slot->count += pair.count;
 }
 
-SPECIALISED void insert_batch(Cache* cache, const Batch* batch, int count, bool has_counts, Rows rows, int64_t start) {
+SPECIALISED void insert_batch(Cache* cache, const Batch* batch, int count, bool has_counts,
+                              Rows rows, int64_t start) {
     Triple* slots = cache->slots;
     for (int i = 0; i < count; i++) {
         if (i % 8 == 0) prefetch_ahead(&rows, start + i);
         PREFETCH(&slots[batch->home[i + PREFETCH_AHEAD]]);
-        Triple pair = {{batch->label[ROW][i], batch->label[COL][i]}, has_counts ? batch->counts[i] : 1};
+        Triple pair = {{batch->label[ROW][i], batch->label[COL][i]},
+                       has_counts ? batch->counts[i] : 1};
         insert(cache, slots, batch->home[i], pair);
     }
 }
@@ -126,7 +130,9 @@ static void insert_rows(Job* job, Condenser* condenser, Cache* cache, int64_t st
     if (rows->counts.data)
         nm_read_counts(job, &rows->counts, start, count, &condenser->total, batch.counts);
     if (job->status) return;
-    nm_kernels(job->settings.isa)->hash_pairs(batch.label[ROW], batch.label[COL], count, condenser->seed, cache->bits, batch.home);
+    nm_kernels(job->settings.isa)
+        ->hash_pairs(batch.label[ROW], batch.label[COL], count, condenser->seed, cache->bits,
+                     batch.home);
     memset(batch.home + count, 0, PREFETCH_AHEAD * sizeof batch.home[0]);
     if (rows->counts.data)
         insert_batch(cache, &batch, count, true, *rows, start);
@@ -144,7 +150,8 @@ SPECIALISED void insert_runs(Cache* cache, const Runs* runs, uint64_t seed, size
         for (uint64_t bits = runs->ends[word]; bits; bits &= bits - 1) {
             int64_t last = (int64_t)word * 64 + lowest_bit(bits);
             Triple run = {{label_at(rows, last), label_at(cols, last)}, last - previous};
-            insert(cache, slots, (uint32_t)(hash_pair(run.label[ROW], run.label[COL], seed) >> shift), run);
+            insert(cache, slots,
+                   (uint32_t)(hash_pair(run.label[ROW], run.label[COL], seed) >> shift), run);
             previous = last;
         }
     }
@@ -154,7 +161,8 @@ static void condense_slice(Job* job, void* shared, int worker, int64_t task) {
     Condenser* condenser = shared;
     Cache cache = condenser->caches[worker]; /* a copy, off the other workers' cache lines */
     int64_t end = MIN((task + 1) * SLICE, condenser->rows->n);
-    for (int64_t start = task * SLICE; start < end && !atomic_load(&condenser->gave_up); start += BLOCK) {
+    for (int64_t start = task * SLICE; start < end && !atomic_load(&condenser->gave_up);
+         start += BLOCK) {
         int count = block_size(start, end);
         make_room(job, condenser, &cache);
         if (job->status) break;

@@ -23,7 +23,8 @@ void nm_reserve_carries(Job* job, Counters* own) {
 }
 
 void nm_sort_carries(Job* job, const CounterSet* set) {
-    for (int worker = 0; worker < set->workers; worker++) sort_carries(job, &set->of_worker[worker]);
+    for (int worker = 0; worker < set->workers; worker++)
+        sort_carries(job, &set->of_worker[worker]);
 }
 
 void nm_free_carries(const CounterSet* set) {
@@ -43,7 +44,8 @@ static void add_carries(const Counters* own, int64_t start, int count, uint32_t*
         sums[(int64_t)own->carries[low].key - start] += (uint32_t)own->carries[low].value;
 }
 
-uint32_t* nm_add_counters(Job* job, const CounterSet* set, int64_t start, int count, uint32_t* room) {
+uint32_t* nm_add_counters(Job* job, const CounterSet* set, int64_t start, int count,
+                          uint32_t* room) {
     ASSERT(set->layout != WEIGHTED && count <= STRIPE && start + count <= set->slots);
     const Kernels* kernels = nm_kernels(job->settings.isa);
     uint32_t* sums = set->layout == BYTES ? memset(room, 0, (size_t)count * sizeof *room) : NULL;

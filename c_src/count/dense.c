@@ -110,7 +110,8 @@ SPECIALISED int add_runs(const Dense* dense, const Runs* runs, uint32_t* counts,
 }
 
 /* Returns the row where it stopped: at a stray, or after a block whose runs are far too short. */
-static int64_t count_runs(Job* job, const Dense* dense, uint32_t* counts, int64_t start, int64_t end) {
+static int64_t count_runs(Job* job, const Dense* dense, uint32_t* counts, int64_t start,
+                          int64_t end) {
     const Rows* rows = dense->pass->rows;
     bool is_quick = dense->is_direct && dense->counters.layout == COPIED;
     int shortest = is_quick ? SHORTEST_RUNS_AGAINST_COPIES : SHORTEST_RUNS;
@@ -129,7 +130,8 @@ static int64_t count_runs(Job* job, const Dense* dense, uint32_t* counts, int64_
 
 static bool has_plain_counters_and_labels(const Pass* pass, Layout layout) {
     const Span* span = pass->survey->span;
-    return (layout == COPIED || layout == PLAIN) && !has_far_label(&span[ROW]) && !has_far_label(&span[COL]);
+    return (layout == COPIED || layout == PLAIN) && !has_far_label(&span[ROW]) &&
+           !has_far_label(&span[COL]);
 }
 
 static bool can_count_directly(const Job* job, const Rows* rows) {
@@ -217,7 +219,8 @@ Table* nm_count_dense(Job* job, Pass* pass) {
                    {of_worker, workers, layout, slots},
                    nm_scratch(job, &scratch, workers, (size_t)bytes),
                    .bytes_per_worker = bytes,
-                   .takes_runs = is_plain, .is_direct = is_plain && can_count_directly(job, pass->rows)};
+                   .takes_runs = is_plain,
+                   .is_direct = is_plain && can_count_directly(job, pass->rows)};
     nm_parallel(job, workers, divide_up(n, SLICE), count_slice, &dense);
     nm_sort_carries(job, &dense.counters);
 

@@ -28,7 +28,8 @@ SPECIALISED uint64_t convert_small(double value, int64_t* out) {
 SPECIALISED uint64_t differences(const void* a, const void* b, size_t size) {
     uint8_t flags[64];
     for (size_t i = 0; i < 64; i++)
-        flags[i] = read_item((const char*)a + i * size, size) != read_item((const char*)b + i * size, size);
+        flags[i] = read_item((const char*)a + i * size, size) !=
+                   read_item((const char*)b + i * size, size);
     uint64_t bits = 0;
     for (int start = 0; start < 64; start += 8) {
         const uint8_t* f = flags + start;

@@ -80,8 +80,8 @@ typedef struct {
     bool (*from_f32)(const void* values, int count, int64_t* out);
     /* Turns each a into b and each b into a. */
     void (*swap)(int64_t* labels, int count, int64_t a, int64_t b);
-    /* Sets bit i where label i, of `size` bytes, differs from the next in the block. Returns how many
-     * bits are then set. */
+    /* Sets bit i where label i, of `size` bytes, differs from the next in the block. Returns how
+     * many bits are then set. */
     int (*mark_changes)(const void* labels, size_t size, int count, uint64_t marks[MARK_WORDS]);
     void (*hash_pairs)(const int64_t* a, const int64_t* b, int count, uint64_t seed, int bits,
                        uint32_t* out);

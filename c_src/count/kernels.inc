@@ -132,7 +132,8 @@ TARGET static void NAME(add_u32)(const uint32_t* restrict counts, int count,
     for (int i = 0; i < count; i++) sums[i] += counts[i];
 }
 
-TARGET static void NAME(add_margins)(const uint32_t* restrict counts, Stripe stripe, uint32_t* restrict rows, uint32_t* restrict cols) {
+TARGET static void NAME(add_margins)(const uint32_t* restrict counts, Stripe stripe,
+                                     uint32_t* restrict rows, uint32_t* restrict cols) {
     for (int64_t left = stripe.count, column = stripe.column; left > 0; column = 0) {
         int64_t length = MIN(left, stripe.width - column);
         uint32_t total = 0;
@@ -163,7 +164,8 @@ TARGET static int NAME(mark_filled)(const void* counts, size_t size, int count, 
     for (size_t at = 0; count > 0; count -= 64, at += 64 * size) {
         const char* next = (const char*)counts + at;
         uint64_t bits = 0;
-        if (count >= 64) bits = size == 4 ? DIFFERENCES(next, zeros, 4) : DIFFERENCES(next, zeros, 8);
+        if (count >= 64)
+            bits = size == 4 ? DIFFERENCES(next, zeros, 4) : DIFFERENCES(next, zeros, 8);
         for (int i = 0; count < 64 && i < count; i++)
             bits |= (uint64_t)(read_item(next + (size_t)i * size, size) != 0) << i;
         *marks++ = bits;
@@ -182,7 +184,8 @@ TARGET static int NAME(count_directly)(const DirectCount* direct, int count) {
 }
 #endif
 
-#define INTEGER_ENTRY(name, scanning, lowest, highest) {NAME(fold_##scanning), NAME(widen_##name), NAME(stretch_##scanning), lowest, highest}
+#define INTEGER_ENTRY(name, scanning, lowest, highest)                                             \
+    {NAME(fold_##scanning), NAME(widen_##name), NAME(stretch_##scanning), lowest, highest}
 
 static const Kernels NAME(kernels) = {
     .integers =

@@ -21,7 +21,7 @@ typedef struct {
     int64_t rows, cols;
     Table* table;
     Appender cells;
-    int64_t* margins; /* each worker's sizes of the rows and then of the columns */
+    int64_t* margins;               /* each worker's sizes of the rows and then of the columns */
     _Atomic uint64_t ordered_pairs; /* which may wrap above 2^32 items */
 } Listing;
 
@@ -47,10 +47,11 @@ static void read_matrix(Job* job, Listing* listing, int64_t start, int count, in
     }
 }
 
-/* As a GPU's counters are. They need no check: none is negative, and so few cannot total too much. */
+/* As a GPU's counters are. They need no check: none is negative, and so few cannot total too much.
+ */
 static bool is_ready(const Matrix* matrix) {
-    return matrix->first_row.dtype == N4M_DTYPE_U32 && is_packed(&matrix->first_row) && is_one_run(matrix) &&
-           matrix->rows * matrix->cols <= MAX_ITEMS >> 32;
+    return matrix->first_row.dtype == N4M_DTYPE_U32 && is_packed(&matrix->first_row) &&
+           is_one_run(matrix) && matrix->rows * matrix->cols <= MAX_ITEMS >> 32;
 }
 
 /* The counts are uint32_t or int64_t, of `size` bytes. */
@@ -62,8 +63,10 @@ SPECIALISED void list_counts(Job* job, Listing* listing, int worker, int64_t tas
     if (place < 0) return;
 
     Cell* out = listing->table->cells + place;
-    int64_t width = listing->cols, row = task * STRIPE / width, row_start = row * width - task * STRIPE;
-    int64_t *row_sizes = listing->margins + worker * (listing->rows + width), *col_sizes = row_sizes + listing->rows;
+    int64_t width = listing->cols, row = task * STRIPE / width,
+            row_start = row * width - task * STRIPE;
+    int64_t *row_sizes = listing->margins + worker * (listing->rows + width),
+            *col_sizes = row_sizes + listing->rows;
     int64_t in_row = 0;
     uint64_t ordered_pairs = 0;
     for (int64_t first = 0; first < count; first += 64)
@@ -71,7 +74,8 @@ SPECIALISED void list_counts(Job* job, Listing* listing, int worker, int64_t tas
             int64_t slot = first + lowest_bit(bits);
             for (; RARELY(slot - row_start >= width); row_start += width, in_row = 0)
                 row_sizes[row++] += in_row;
-            int64_t items = size == 4 ? ((const uint32_t*)counts)[slot] : ((const int64_t*)counts)[slot];
+            int64_t items =
+                size == 4 ? ((const uint32_t*)counts)[slot] : ((const int64_t*)counts)[slot];
             *out++ = (Cell){{(uint32_t)row, (uint32_t)(slot - row_start)}, items};
             col_sizes[slot - row_start] += items;
             in_row += items;
@@ -92,7 +96,8 @@ static void list_stripe(Job* job, void* shared, int worker, int64_t task) {
     const Matrix* matrix = listing->matrix;
     const uint32_t* narrow = NULL;
     if (matrix && is_ready(matrix)) /* a copy, which cannot change between marking and listing */
-        narrow = memcpy(room.narrow, column_from(matrix->first_row, start).data, (size_t)count * sizeof *narrow);
+        narrow = memcpy(room.narrow, column_from(matrix->first_row, start).data,
+                        (size_t)count * sizeof *narrow);
     else if (matrix)
         read_matrix(job, listing, start, count, room.wide);
     else if (listing->counters->layout == WEIGHTED)
@@ -113,7 +118,8 @@ static Table* list(Job* job, Listing* listing, int64_t n) {
     /* Each worker has margins of its own, which a narrow table would not repay. */
     int workers = nm_workers(job, slots, MAX(SLOTS_PER_WORKER, 4 * length));
     STACK_SCRATCH(scratch, STACK_BYTES);
-    int64_t* margins = listing->margins = nm_scratch_zeroed(job, &scratch, workers * length, sizeof *margins);
+    int64_t* margins = listing->margins =
+        nm_scratch_zeroed(job, &scratch, workers * length, sizeof *margins);
     nm_parallel(job, workers, divide_up(slots, STRIPE), list_stripe, listing);
     for (int worker = 1; margins && worker < workers; worker++)
         for (int64_t i = 0; i < length; i++) margins[i] += margins[worker * length + i];
@@ -129,5 +135,6 @@ Table* nm_list_counters(Job* job, const CounterSet* set, int64_t rows, int64_t c
 }
 
 Table* nm_list_matrix(Job* job, const Matrix* matrix) {
-    return list(job, &(Listing){.matrix = matrix, .rows = matrix->rows, .cols = matrix->cols}, INT64_MAX);
+    return list(job, &(Listing){.matrix = matrix, .rows = matrix->rows, .cols = matrix->cols},
+                INT64_MAX);
 }

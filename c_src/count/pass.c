@@ -1,8 +1,8 @@
 /* Turning labels into offsets in their windows.
  *
  * A far label that the survey saw trades places with the one at its window's end. Any other label
- * outside makes its row a stray: the row is copied aside, and all such are counted apart at the end.
- * So an odd label costs the time of its own block, not a slower strategy for all the rows. */
+ * outside makes its row a stray: the row is copied aside, and all such are counted apart at the
+ * end. So an odd label costs the time of its own block, not a slower strategy for all the rows. */
 #include "count/pass.h"
 
 #include <string.h>
@@ -24,7 +24,8 @@ static void swap_far_labels(Job* job, const Span* span, int64_t* labels, int cou
             nm_kernels(job->settings.isa)->swap(labels, count, span->ends[end], own[end]);
 }
 
-static void read_side(Job* job, const Pass* pass, int side, int64_t start, int count, int64_t* out) {
+static void read_side(Job* job, const Pass* pass, int side, int64_t start, int count,
+                      int64_t* out) {
     nm_read_labels(job, &pass->rows->side[side], start, count, out);
     swap_far_labels(job, &pass->survey->span[side], out, count);
 }
@@ -33,10 +34,13 @@ static bool fold_side(Job* job, const Pass* pass, int side, int64_t start, int c
                       uint32_t multiplier, uint32_t* out) {
     const Span* span = &pass->survey->span[side];
     if (!has_far_label(span))
-        return nm_fold_labels(job, &pass->rows->side[side], start, count, span->window, multiplier, out);
+        return nm_fold_labels(job, &pass->rows->side[side], start, count, span->window, multiplier,
+                              out);
     _Alignas(64) int64_t labels[BLOCK];
     read_side(job, pass, side, start, count, labels);
-    return nm_kernels(job->settings.isa)->integers[INT_I64].fold(labels, count, span->window, multiplier, out);
+    return nm_kernels(job->settings.isa)
+        ->integers[INT_I64]
+        .fold(labels, count, span->window, multiplier, out);
 }
 
 static void keep_strays(Job* job, Pass* pass, int64_t labels[2][BLOCK], const int64_t* weights,
@@ -58,7 +62,8 @@ static void keep_strays(Job* job, Pass* pass, int64_t labels[2][BLOCK], const in
 static int read_among_strays(Job* job, Pass* pass, int64_t start, int count, uint32_t width,
                              Block* block) {
     int64_t labels[2][BLOCK];
-    for (int side = ROW; side <= COL; side++) read_side(job, pass, side, start, count, labels[side]);
+    for (int side = ROW; side <= COL; side++)
+        read_side(job, pass, side, start, count, labels[side]);
     Window rows = pass_window(pass, ROW), cols = pass_window(pass, COL);
     uint16_t strays[BLOCK];
     int kept = 0;

@@ -36,7 +36,8 @@ enum {
 };
 
 static double slots_of(const Survey* survey) {
-    return ((double)survey->span[ROW].window.last + 1) * ((double)survey->span[COL].window.last + 1);
+    return ((double)survey->span[ROW].window.last + 1) *
+           ((double)survey->span[COL].window.last + 1);
 }
 
 bool nm_suits_dense(const Survey* survey) {
@@ -48,7 +49,8 @@ bool nm_suits_dense(const Survey* survey) {
 }
 
 bool nm_is_compact(Window window, int64_t n, int64_t cells) {
-    int64_t longest = MIN(LABELS_PER_ROW * n + FREE_LABELS, MAX(SHORT_WINDOW, LABELS_PER_CELL * cells));
+    int64_t longest =
+        MIN(LABELS_PER_ROW * n + FREE_LABELS, MAX(SHORT_WINDOW, LABELS_PER_CELL * cells));
     return window.last < (uint64_t)MIN(longest, MAX_CLUSTERS);
 }
 
@@ -64,7 +66,8 @@ Plan nm_plan(const Survey* survey) {
     bool is_dense = nm_suits_dense(survey);
     bool is_compact = nm_is_compact(rows, n, cells) && nm_is_compact(cols, n, cells);
     /* Dense counting takes runs too, but not of far labels. */
-    bool is_cached = is_dense && slots_of(survey) <= CACHED_SLOTS && !has_far_label(&survey->span[ROW]) && !has_far_label(&survey->span[COL]);
+    bool is_cached = is_dense && slots_of(survey) <= CACHED_SLOTS &&
+                     !has_far_label(&survey->span[ROW]) && !has_far_label(&survey->span[COL]);
 
     if (survey->change_rate < RUN_RATE && !is_cached && (n > SHORT_INPUT || !is_compact))
         return in_parts(STRATEGY_RUNS, n, cells);

@@ -19,8 +19,8 @@ static inline bool has_far_label(const Span* span) {
     return span->ends[0] != span->window.base || span->ends[1] != window_highest(span->window);
 }
 
-/* The most 32-bit counters that a dense table has. On a Zen 3, bytes are 15% slower at this many and
- * 13% quicker at four times as many. */
+/* The most 32-bit counters that a dense table has. On a Zen 3, bytes are 15% slower at this many
+ * and 13% quicker at four times as many. */
 enum { CACHED_SLOTS = 1 << 18 };
 
 /* Runs are condensed if fewer than this share of the rows end one. At this rate it is 1.3 times as
@@ -32,8 +32,8 @@ typedef struct {
     int64_t n;
     bool is_weighted;
     Span span[2];
-    double change_rate; /* the share of rows that differ from the next */
-    int64_t cells;      /* roughly how many distinct pairs; it errs low */
+    double change_rate;      /* the share of rows that differ from the next */
+    int64_t cells;           /* roughly how many distinct pairs; it errs low */
     double concentration[2]; /* the chance that two rows have the same label; 0 if unknown */
 } Survey;
 

@@ -29,7 +29,8 @@ int nm_read_runs(Job* job, const Rows* rows, int64_t start, int count, int64_t l
     for (int word = 0, run = 0; word < MARK_WORDS; word++)
         for (uint64_t bits = runs.ends[word]; bits; bits &= bits - 1, run++) {
             int64_t last = (int64_t)word * 64 + lowest_bit(bits);
-            for (int side = 0; side < 2; side++) labels[side][run] = label_at(run_labels(&runs, side, 0), last);
+            for (int side = 0; side < 2; side++)
+                labels[side][run] = label_at(run_labels(&runs, side, 0), last);
             lengths[run] = last - previous;
             previous = last;
         }

@@ -23,7 +23,8 @@ typedef struct {
 
 /* Follows the reading of the rows, and takes in their strays. The margins are PLAIN or BYTES. There
  * are at most `most_cells` others. Close the sink also after a failure. */
-void nm_sink_open(Job* job, Sink* sink, Pass* pass, int workers, Layout margins, int64_t most_cells);
+void nm_sink_open(Job* job, Sink* sink, Pass* pass, int workers, Layout margins,
+                  int64_t most_cells);
 
 /* Takes part of a dense matrix, from `row` on, and may change it. The margins must be PLAIN. */
 void nm_sink_stripe(Job* job, Sink* sink, int worker, uint32_t* counts, Stripe stripe, int64_t row);

@@ -19,11 +19,11 @@
 
 /* The figures are from a Zen 3. */
 enum {
-    ROWS_PER_WORKER = 1 << 15,   /* 0.2 ms of work, twice what a thread takes to start and end */
-    CACHED_SLOT_BITS = 14,       /* slots beyond one a cluster must fit the second cache */
-    MAX_PLAIN_MARGIN = 1 << 16,  /* and so must two margins; longer ones are kept in bytes */
-    MARGIN_BYTES_PER_ROW = 16,   /* all the workers' margins take no more than a list of cells */
-    PREFETCHED_TILES = 4,        /* the hardware does not foresee a jump to the next segment */
+    ROWS_PER_WORKER = 1 << 15,  /* 0.2 ms of work, twice what a thread takes to start and end */
+    CACHED_SLOT_BITS = 14,      /* slots beyond one a cluster must fit the second cache */
+    MAX_PLAIN_MARGIN = 1 << 16, /* and so must two margins; longer ones are kept in bytes */
+    MARGIN_BYTES_PER_ROW = 16,  /* all the workers' margins take no more than a list of cells */
+    PREFETCHED_TILES = 4,       /* the hardware does not foresee a jump to the next segment */
     PREFETCHED_KEYS = 256,
     LONG_SEGMENT = 1 << 13, /* worth a poll for cancellation */
     STACK_BYTES = 1 << 13,
@@ -109,8 +109,8 @@ SPECIALISED void choose_holders(Job* job, const Buckets* buckets, Bucket bucket,
     }
 }
 
-/* Returns how many entries are left over. The loop over all keys does least if it counts each in its
- * slot, and only notes those that must be taken out again. */
+/* Returns how many entries are left over. The loop over all keys does least if it counts each in
+ * its slot, and only notes those that must be taken out again. */
 SPECIALISED int64_t fill_slots(Job* job, const Buckets* buckets, Bucket bucket,
                                const int64_t* weights, bool narrow) {
     choose_holders(job, buckets, bucket, narrow);

@@ -34,7 +34,8 @@ typedef struct {
     int64_t cell_count;
     Cell* cells; /* nonzero, sorted by row and then by column */
     Axis axis[2];
-    uint64_t pairs_in_cells; /* pairs of items that share a cell; 0 unless known from the counting */
+    uint64_t
+        pairs_in_cells; /* pairs of items that share a cell; 0 unless known from the counting */
     atomic_int owners;
 } Table;
 

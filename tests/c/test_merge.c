@@ -104,14 +104,17 @@ static void test_a_large_matrix_equals_its_cells(uint32_t scale) {
         counts[slot] = slot / COLS % 9 < 2 ? 0 : slot * slot % 7 * scale;
     }
     n4m_matrix_view_t matrix = {counts, ROWS, COLS, COLS, 1, N4M_DTYPE_U32, 0};
-    n4m_matrix_view_t columns[] = {view_of(labels[0], SLOTS, N4M_DTYPE_U32), view_of(labels[1], SLOTS, N4M_DTYPE_U32), view_of(counts, SLOTS, N4M_DTYPE_U32)};
+    n4m_matrix_view_t columns[] = {view_of(labels[0], SLOTS, N4M_DTYPE_U32),
+                                   view_of(labels[1], SLOTS, N4M_DTYPE_U32),
+                                   view_of(counts, SLOTS, N4M_DTYPE_U32)};
     n4m_contingency_t *whole = new_table(), *halves = new_table();
     OK(n4m_contingency_add_table(ctx, whole, &matrix, 0, 0));
     /* A merged table adds up its margins and pairs afresh. */
     for (int half = 0; half < 2; half++) {
         n4m_matrix_view_t part[3];
         for (int i = 0; i < 3; i++)
-            part[i] = view_of((uint32_t*)columns[i].data + half * (SLOTS / 2), SLOTS / 2 + half, N4M_DTYPE_U32);
+            part[i] = view_of((uint32_t*)columns[i].data + half * (SLOTS / 2), SLOTS / 2 + half,
+                              N4M_DTYPE_U32);
         OK(n4m_contingency_update(ctx, halves, &part[0], &part[1], &part[2]));
     }
     CHECK(digest_table(ctx, whole) == digest_table(ctx, halves));
