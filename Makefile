@@ -67,8 +67,9 @@ lint: $(VENV)/.package $(VENV)/.group-lint
 	$(BIN)/cmake -S c_src -B build/lint -DN4M_METRICS_DEVELOPMENT=ON \
 		-DCMAKE_EXPORT_COMPILE_COMMANDS=ON --log-level=WARNING
 	find c_src tests/c -name '*.c' -not -path '*/windows/*' -not -path 'c_src/python/*' | \
-		xargs -P 4 -n 8 $(BIN)/clang-tidy --quiet -p build/lint
-	$(BIN)/clang-tidy --quiet c_src/python/*.c -- -std=c11 -DPy_LIMITED_API=0x030B0000 -Ic_src -Iinclude \
+		xargs -P 4 -n 4 $(BIN)/clang-tidy --quiet -p build/lint
+	$(BIN)/clang-tidy --quiet c_src/python/*.c -- -std=c11 -Ic_src -Iinclude \
+		-DPy_LIMITED_API=0x030B0000 -DNM_LIBRARY_NAME='""' \
 		-isystem "$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')" \
 		-isystem "$$($(BIN)/numpy-config --cflags | cut -c 3-)"
 

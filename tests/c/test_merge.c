@@ -113,8 +113,8 @@ static void test_a_large_matrix_equals_its_cells(uint32_t scale) {
     for (int half = 0; half < 2; half++) {
         n4m_matrix_view_t part[3];
         for (int i = 0; i < 3; i++)
-            part[i] = view_of((uint32_t*)columns[i].data + half * (SLOTS / 2), SLOTS / 2 + half,
-                              N4M_DTYPE_U32);
+            part[i] = view_of((uint32_t*)columns[i].data + (ptrdiff_t)half * (SLOTS / 2),
+                              SLOTS / 2 + half, N4M_DTYPE_U32);
         OK(n4m_contingency_update(ctx, halves, &part[0], &part[1], &part[2]));
     }
     CHECK(digest_table(ctx, whole) == digest_table(ctx, halves));

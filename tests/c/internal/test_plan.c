@@ -5,7 +5,7 @@
 #include "support/check.h"
 #include "support/random.h"
 
-enum { MILLION = 1000000 };
+#define MILLION INT64_C(1000000)
 
 static Survey expecting(int64_t n, int64_t rows, int64_t cols, int64_t cells, double change_rate) {
     return (Survey){

@@ -12,9 +12,9 @@ typedef struct {
     int agreement;    /* the percentage of rows whose two labels are equal */
     int giant;        /* the percentage of rows in one large cluster */
     int run;          /* how many times in a row each pair occurs */
+    int far;          /* the percentage of rows with one reference label far below the rest */
     uint64_t spacing; /* between labels, wrapping; 0 means 1 */
     int64_t outlier;  /* unless 0, a label near the end that a sample will miss */
-    int far;          /* the percentage of rows with one reference label far below the rest */
 } Shape;
 
 /* Odd, so it keeps labels distinct while it spreads them over 64 bits. */
