@@ -15,7 +15,7 @@ _REFUSALS = {
         "the reference drops no item. If it is complete, use the plain score; if it is a sample, "
         'pass the prediction for all items, with missing={"reference": "drop"}'
     ),
-    constant("N4M_REFUSAL_FEW_CLUSTERS"): "too few clusters were sampled; label at least 50",
+    constant("N4M_REFUSAL_FEW_CLUSTERS"): "too few clusters were sampled; label at least 30",
     constant("N4M_REFUSAL_FEW_ERRORS"): (
         "too few of the sampled clusters differ from the rest in how well they were found; "
         "label more clusters"

@@ -168,13 +168,13 @@ def check_labels(
     given = _identities(labels)
     kinds = {i: _kinds_in(counted, i) for members in by_side for i in members}
     for side, members in enumerate(by_side):
-        for i in members:
-            _check_spellings(role, labels[side], counted, i, kinds[i])
         for label in labels[side]:
             sides = [other for other in (0, 1) if identity(label) in given[other]]
             found = {i: kinds[i] for other in sides for i in by_side[other] if kinds[i]}
             is_any_empty = len(found) < len({i for other in sides for i in by_side[other]})
             _check_kind(role, label, set().union(*found.values()), is_any_empty, given[side])
+        for i in members:
+            _check_spellings(role, labels[side], counted, i, kinds[i])
 
 
 def _kinds_in(counted: Counted, column: int) -> set[str]:
