@@ -47,6 +47,7 @@ def test_tables_of_ids_and_labels(put, dtype):
 def test_longer_tables_and_records(rng):
     a, b = similar(rng, 100, 5)
     refusal(np.c_[:100, a, a], np.c_[:100, b, b], "ids and labels")
+    refusal(np.c_[:6, a[:6]], np.c_[1:7, b[:6]], "ids and labels")
     refusal(np.c_[:100, a], np.c_[b, b], "ids and labels")
     refusal(np.rec.fromarrays([range(100), a], names="id,label"), b, "field 'id'")
 
@@ -118,6 +119,8 @@ def test_real_images_and_volumes_pass(rng, put):
         lambda: regions(rng, 3, (2, 200)),
         lambda: np.arange(6).reshape(3, 2),
         lambda: np.array([[[0, 1, 1, 0], [0, 2, 2, 0], [3, 0, 0, 0]]], "u1"),
+        lambda: np.array([[0, 1], [0, 2], [0, 3]]),
+        lambda: np.array([[0, 1, 2], [0, 1, 1]]),
         lambda: line((5, 40)),
         lambda: np.zeros((9, 9, 3), "u1"),
     ]:

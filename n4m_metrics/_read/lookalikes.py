@@ -3,6 +3,7 @@
 Each test reads a window of the array, so its cost is bounded wherever the array lives.
 """
 
+import functools
 import math
 from collections.abc import Sequence
 
@@ -23,6 +24,7 @@ _GLANCE, _WINDOW = 1 << 8, 1 << 16
 _SAMPLED_UP_TO = 1 << 24
 """A larger array outside memory is read only in its middle, since strides touch every chunk."""
 _MAX_TABLE_COLUMNS = 4
+_MIN_SMALL_IDS = 5
 _MAX_CLASSES = 256
 """A longer axis of a volume is taken for space, unless it is the last."""
 _MIN_COVERED, _MIN_COVERED_SHARE = 64, 0.05
@@ -132,6 +134,14 @@ def _distinct(values: Array) -> int:
     return len(number(read_array(values, "", ANY_VALUES).keys)[1])
 
 
+def _may_be_chance(columns: Sequence[Array]) -> bool:
+    """A few small labels often differ by chance, but seldom are the same ones on every side."""
+    if any(ids.dtype.kind not in "biuf" or ids.max() >= _BY_CHANCE for ids in columns):
+        return False
+    shared = functools.reduce(np.intersect1d, columns)
+    return len(shared) < max(_MIN_SMALL_IDS, 0.75 * len(columns[0]))
+
+
 def _refuse_id_tables(sources: Sequence[Source], names: Sequence[str], shape: Shape) -> None:
     """A narrow table has a column in which nothing repeats, as no image has."""
     axis = int(shape[1] <= shape[0])  # of the fields; `loadtxt(unpack=True)` puts them first
@@ -145,8 +155,9 @@ def _refuse_id_tables(sources: Sequence[Source], names: Sequence[str], shape: Sh
     if is_unique.all() and not (is_long and fields == 2):
         return
     is_id = is_unique.any(0) if is_long else is_unique.all(0)
-    if is_id.any():
-        ids = int(is_id.argmax())
+    for ids in np.flatnonzero(is_id).tolist():
+        if not is_long and _may_be_chance([table[ids] for table in tables]):
+            continue
         name, at = names[int(is_unique[:, ids].argmax())], ":, " * axis
         labels = 0 if ids == fields - 1 else fields - 1
         raise ValueError(
