@@ -21,6 +21,7 @@ SUITES = {
     "containers": containers.run,
     "sklearn": containers.drop_in,
     "shapes": shapes.run,
+    "huge": shapes.huge,
     "structure": shapes.structure,
     "groups": groups.run,
     "objects": objects.run,

@@ -13,6 +13,20 @@ import n4m_metrics as nm
 WEIGHTINGS = ["normalized_clustering_accuracy", "pair_sets_index"]
 
 
+ONE_OF_EACH_FAMILY = (
+    "adjusted_rand_index",
+    "normalized_mutual_info",
+    "adjusted_mutual_info",
+    "purity",
+    "bcubed_f1",
+    "exact_f1",
+    "clustering_accuracy",
+    "matched_iou",
+    "normalized_clustering_accuracy",
+    "pair_sets_index",
+)
+
+
 def matching_rows() -> Iterator[list[str]]:
     for name, pair, with_scipy in [
         ("50,000 unrelated clusters of 5", labels.unrelated(250_000, 50_000, 50_000), True),
@@ -55,7 +69,7 @@ def measures() -> None:
         "`compare`": lambda c, a, b: nm.compare(a, b),
         "ARI, with counting": lambda c, a, b: nm.adjusted_rand_index(a, b),
         "AMI, with counting": lambda c, a, b: nm.adjusted_mutual_info(a, b),
-        **{f"`{name}`": lambda c, a, b, name=name: c[name] for name in nm.MEASURES},
+        **{f"`{name}`": lambda c, a, b, name=name: c[name] for name in ONE_OF_EACH_FAMILY},
         **{
             f"`{name}()`": lambda c, a, b, name=name: getattr(c, name)()
             for name in ("scores", "matching", "table", "clusters")

@@ -12,7 +12,17 @@ from timing import best_seconds, milliseconds, peak_megabytes, print_table, race
 
 import n4m_metrics as nm
 
-SIZES = (100, 10**4, 10**6, 10**8)
+SIZES = (100, 10**4, 10**6)
+HUGE = 10**8
+HUGE_SHAPES = (
+    "50 clusters",
+    "clusters of 10",
+    "all but singletons",
+    "Zipf sizes",
+    "one giant cluster",
+    "unrelated",
+    "64-bit IDs",
+)
 SHAPES: dict[str, Callable[[int], tuple[Any, ...]]] = {
     "2 clusters": lambda n: similar(n, 2),
     "50 clusters": lambda n: similar(n, 50),
@@ -47,20 +57,22 @@ def ari(a: Any, b: Any, weights: Any = None) -> float:
 def cell(name: str, n: int) -> str:
     inputs = SHAPES[name](n)
     nm.set_num_threads(int("one thread" in name))
-    rivals = peers.for_integers(*inputs)
-    if n == max(SIZES) and len(rivals) > 1:
-        del rivals["Polars group_by"]  # the slowest there, and it can run out of memory
-    ours, theirs = race(ari, rivals, *inputs)
-    text = f"{milliseconds(ours)} ({times(min(theirs.values()) / ours)})"
-    if n == max(SIZES):
-        text += f" | {peak_megabytes(partial(ari, *inputs)):,.0f}"
+    ours, theirs = race(ari, peers.for_integers(*inputs), *inputs)
     nm.set_num_threads()
-    return text
+    return f"{milliseconds(ours)} ({times(min(theirs.values()) / ours)})"
 
 
 def run() -> None:
-    header = ["ms (ratio)", *(f"{n:,} items" for n in SIZES), "peak MB there"]
+    header = ["ms (ratio)", *(f"{n:,} items" for n in SIZES)]
     print_table(header, ([name, *(cell(name, n) for n in SIZES)] for name in SHAPES))
+
+
+def huge() -> None:
+    def row(name: str) -> list[str]:
+        score = partial(ari, *SHAPES[name](HUGE))
+        return [name, f"{peak_megabytes(score):,.0f}", milliseconds(best_seconds(score))]
+
+    print_table([f"{HUGE:,} items", "peak MB", "ms"], map(row, HUGE_SHAPES))
 
 
 def structure() -> None:
