@@ -11,6 +11,10 @@
 /* Numbering this many labels takes about as long as a thread does to start and end. */
 enum { ENCODED_PER_WORKER = 1 << 14 };
 
+/* On a Zen 3, ranks are twice as quick as places at 1,000 labels a side and 1.3 times at 30,000.
+ * They are even at 100,000, and places take half the memory. */
+enum { MANY_LABELS = 1 << 16 };
+
 /* The sum of two tables, either of which may be NULL for none. It releases both. */
 static Table* merge_and_release(Job* job, Table* first, Table* second) {
     if (!job->status && (!first || !second)) return first ? first : second;
@@ -91,10 +95,47 @@ Table* nm_count_triples(Job* job, const Triple* triples, int64_t count) {
     return count_encoded(job, &rows, NULL);
 }
 
-static Table* count_condensed(Job* job, const Rows* rows, bool has_runs, Sums* sums) {
+/* Judged from the first rows, so that it costs a small share of the count. */
+static bool has_many_labels(Job* job, const Rows* rows) {
+    int64_t first = MIN(rows->n / 4, (int64_t)4 * MANY_LABELS);
+    if (first <= MANY_LABELS) return false;
+    return nm_guess_distinct(job, &rows->side[ROW], first) > MANY_LABELS ||
+           nm_guess_distinct(job, &rows->side[COL], first) > MANY_LABELS;
+}
+
+/* Sums need no ranks, so scattered labels take places as they are read, which spares a code for
+ * each row. False if that left the sums wrong, since the labels outgrew their estimate or changed.
+ */
+static bool sum_by_places(Job* job, const Rows* rows, Survey survey, Sums* sums) {
+    Places places[2] = {{0}, {0}};
+    Pass pass = {rows, &survey, .sums = sums};
+    for (int side = ROW; side <= COL; side++) {
+        Window window = survey.span[side].window;
+        if (nm_is_compact(window, rows->n, rows->n))
+            window = nm_exact_window(job, &rows->side[side], rows->n);
+        if (!nm_is_compact(window, rows->n, rows->n)) {
+            pass.places[side] = &places[side];
+            nm_places_open(job, &places[side], nm_guess_distinct(job, &rows->side[side], rows->n));
+            window = places[side].window;
+        }
+        survey.span[side] = span_of(window);
+    }
+    run_pass(job, &pass, STRATEGY_SPARSE);
+    bool is_right = !pass.strays && !places[ROW].overflowed && !places[COL].overflowed;
+    for (int side = ROW; side <= COL; side++) nm_free((void*)places[side].hashes);
+    nm_table_release(nm_take_strays(job, &pass));
+    return is_right;
+}
+
+static Table* count_condensed(Job* job, const Rows* rows, const Survey* survey, bool has_runs,
+                              Sums* sums) {
     int64_t count = 0;
     Triple* triples = nm_condense(job, rows, has_runs, &count);
-    if (!triples) return job->status ? NULL : count_encoded(job, rows, sums);
+    if (!triples) {
+        bool is_summed =
+            sums && has_many_labels(job, rows) && sum_by_places(job, rows, *survey, sums);
+        return is_summed || job->status ? NULL : count_encoded(job, rows, sums);
+    }
     Table* table = nm_count_triples(job, triples, count);
     nm_free(triples);
     return table;
@@ -116,7 +157,7 @@ static Table* count_part(Job* job, const Rows* rows, const Survey* survey, Strat
                          Sums* sums) {
     if (strategy == STRATEGY_ENCODED) return count_encoded(job, rows, sums);
     if (strategy == STRATEGY_RUNS || strategy == STRATEGY_HASHED)
-        return count_condensed(job, rows, strategy == STRATEGY_RUNS, sums);
+        return count_condensed(job, rows, survey, strategy == STRATEGY_RUNS, sums);
     Pass pass = {rows, survey, .sums = sums, .takes_strays = true};
     for (int side = ROW; side <= COL; side++)
         pass.labels[side] = labels_of(job, &survey->span[side]);

@@ -33,6 +33,10 @@ static void read_side(Job* job, const Pass* pass, int side, int64_t start, int c
 static bool fold_side(Job* job, const Pass* pass, int side, int64_t start, int count,
                       uint32_t multiplier, uint32_t* out) {
     const Span* span = &pass->survey->span[side];
+    if (pass->places[side]) {
+        nm_place_labels(job, pass->places[side], &pass->rows->side[side], start, count, out);
+        return true;
+    }
     if (!has_far_label(span))
         return nm_fold_labels(job, &pass->rows->side[side], start, count, span->window, multiplier,
                               out);

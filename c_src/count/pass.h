@@ -3,6 +3,7 @@
 #define NM_PASS_H
 
 #include "count/count.h"
+#include "count/places.h"
 #include "count/plan.h"
 
 typedef struct Strays Strays;
@@ -11,6 +12,7 @@ typedef struct {
     const Rows* rows;
     const Survey* survey;
     int64_t* labels[2];    /* of each entry of the windows; NULL if they are the windows' own */
+    Places* places[2];     /* NULL, or what gives a side its offsets, for sparse sums */
     Sums* sums;            /* to be filled instead of a table, or NULL */
     bool takes_strays;     /* else the windows are exact, and a stray is an error */
     _Atomic int64_t total; /* of the weights read so far */

@@ -6,6 +6,8 @@
  *   scattered labels, many rows                 hashed, or encoded if few pairs turn out to repeat
  *   scattered labels, few rows                  encoded
  *
+ * Where only sums are wanted and the labels are many, places (places.h) serve instead of encoding.
+ *
  * The figures below are from a Zen 3. */
 #include "count/plan.h"
 

@@ -144,6 +144,13 @@ static void take_strays(Job* job, Sink* sink, const Pass* pass, const Table* str
     }
 }
 
+static void mark_places(Sink* sink, const Places* places, LabelSet labels, Role role,
+                        uint8_t* role_at) {
+    for (int i = 0; i < labels.count; i++)
+        role_at[nm_find_place(places, labels.labels[i])] = (uint8_t)role;
+    if (labels.count) sink->roles_found |= 1U << role;
+}
+
 static void mark_roles(Job* job, Sink* sink, const Pass* pass, const Table* strays) {
     const Roles* roles = sink->sums->roles;
     nm_check_roles(job, roles);
@@ -152,7 +159,12 @@ static void mark_roles(Job* job, Sink* sink, const Pass* pass, const Table* stra
             nm_scratch_zeroed(job, sink->sums->scratch, sink->margins[side].slots, 1);
         if (!role_at) return;
         Axis window = axis_of(pass, side);
-        sink->roles_found |= nm_mark_roles(roles, side, &window, role_at);
+        if (pass->places[side]) {
+            mark_places(sink, pass->places[side], roles->noise[side], ROLE_NOISE, role_at);
+            mark_places(sink, pass->places[side], roles->drop[side], ROLE_DROPPED, role_at);
+        } else {
+            sink->roles_found |= nm_mark_roles(roles, side, &window, role_at);
+        }
         if (strays)
             sink->roles_found |=
                 nm_mark_roles(roles, side, &strays->axis[side], role_at + window.length);

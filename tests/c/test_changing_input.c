@@ -73,5 +73,7 @@ int main(void) {
     test_shape(
         (Shape){"scattered labels", 50000, .clusters = 3000, .agreement = 50, .spacing = SCATTERED},
         NULL);
+    test_shape((Shape){"many scattered labels", 320001, .clusters = 400000, .spacing = SCATTERED},
+               "n4m_preflight_score");
     return 0;
 }

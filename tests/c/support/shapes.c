@@ -15,6 +15,7 @@ const Shape SHAPES[] = {
     {"condensed, with rare pairs", 270001, .clusters = 3000, .giant = 85, .spacing = SCATTERED},
     {"runs", 1050001, .clusters = 5000, .agreement = 50, .run = 37},
     {"encoded", 100001, .clusters = 20000, .spacing = SCATTERED},
+    {"placed", 320001, .clusters = 400000, .agreement = 30, .spacing = SCATTERED},
     {"encoded, short", 5001, .clusters = 300, .agreement = 50, .spacing = UINT64_C(1) << 32},
     {"dense, then an outlier", 270001, .clusters = 10, .outlier = 60000},
     {"sparse, then an outlier", 270001, .clusters = 3000, .agreement = 90, .outlier = INT64_MIN},
