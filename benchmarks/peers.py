@@ -63,7 +63,8 @@ def for_integers(a: Array, b: Array, weights: Array | None = None) -> Peers:
         found["NumPy bincount"] = bincount
     if weights is None and is_dense and -(2**31) <= low <= high < 2**31:
         found["genieclust"] = compare_partitions.adjusted_rand_score
-    if weights is None and not is_dense and 0 <= low <= high <= 4 * len(a):
+    is_mostly_empty = not is_dense or int(a.max()) * int(b.max()) > len(a)
+    if weights is None and is_mostly_empty and 0 <= low <= high <= 4 * len(a):
         found["NumPy unique"] = unique
     return found
 
