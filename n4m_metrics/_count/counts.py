@@ -6,9 +6,9 @@ import numpy as np
 
 from .. import _native
 from .._native import Array
-from .._read.column import Column
+from .._read.column import Column, end_to_end
 from .._read.rows import SIDES, Rows
-from .._read.vocabulary import INT64, INTEGERS, Integers, Vocabulary, recode, union
+from .._read.vocabulary import INT64, INTEGERS, Integers, Vocabulary
 
 _UINT64 = np.dtype(np.uint64)
 
@@ -16,7 +16,7 @@ _UINT64 = np.dtype(np.uint64)
 class Counts:
     """It never changes, so threads share it without a lock."""
 
-    __slots__ = ("_in_order", "advice", "table", "vocabularies")
+    __slots__ = ("advice", "table", "vocabularies")
     names = SIDES
 
     def __init__(
@@ -29,7 +29,6 @@ class Counts:
         self.table = table
         self.vocabularies = tuple(vocabularies)
         self.advice = advice
-        self._in_order: Counts | None = None
 
     @classmethod
     def of(cls, rows: Rows) -> "Counts":
@@ -73,20 +72,18 @@ class Counts:
     def in_order(self) -> "Counts":
         """The same counts under keys that rise with the labels, and with no unused label. Then
         neither the order of results nor the choice among tied matchings follows the rows."""
-        if self._in_order is None:
-            sides = [
-                side
-                for side, vocabulary in enumerate(self.vocabularies)
-                if not isinstance(vocabulary, Integers) or self._is_wrapped(side)
-            ]
-            if not sides:
-                return self
-            cells, vocabularies = list(self.table.cells()), list(self.vocabularies)
-            for side in sides:
-                column = Column(cells[side], vocabularies[side]).compacted().in_order()
-                cells[side], vocabularies[side] = column.keys, column.vocabulary
-            self._in_order = Counts.from_cells(cells, vocabularies)
-        return self._in_order
+        sides = [
+            side
+            for side, vocabulary in enumerate(self.vocabularies)
+            if not isinstance(vocabulary, Integers) or self._is_wrapped(side)
+        ]
+        if not sides:
+            return self
+        cells, vocabularies = list(self.table.cells()), list(self.vocabularies)
+        for side in sides:
+            column = Column(cells[side], vocabularies[side]).compacted().in_order()
+            cells[side], vocabularies[side] = column.keys, column.vocabulary
+        return Counts.from_cells(cells, vocabularies)
 
     @staticmethod
     def total(parts: Sequence["Counts"]) -> "Counts":
@@ -103,21 +100,16 @@ class Counts:
             table.freeze()
             return Counts(table, (shared[0], shared[1]), advice)
 
-        cells = [part.table.cells() for part in parts]
-        keys = [[own[i] for own in cells] for i in range(3)]
-        vocabularies: list[Vocabulary] = []
+        *keys, counts = zip(*(part.table.cells() for part in parts), strict=True)
+        columns = []
         for side, integers in enumerate(shared):
             if integers:
-                vocabularies.append(integers)
-                continue
-            listed = [
-                Column(own, part.vocabularies[side]).listed()
-                for own, part in zip(keys[side], parts, strict=True)
-            ]
-            new_keys, vocabulary = union([own for _, own in listed])
-            keys[side] = [recode(own, new) for (own, _), new in zip(listed, new_keys, strict=True)]
-            vocabularies.append(vocabulary)
-        return Counts.from_cells(list(map(np.concatenate, keys)), vocabularies, advice)
+                columns.append(Column(np.concatenate(keys[side]), integers))
+            else:
+                vocabularies = [part.vocabularies[side] for part in parts]
+                columns.append(end_to_end(list(map(Column, keys[side], vocabularies))))
+        cells = [*(column.keys for column in columns), np.concatenate(counts)]
+        return Counts.from_cells(cells, [column.vocabulary for column in columns], advice)
 
 
 def _is_unsigned(vocabulary: Vocabulary) -> bool:

@@ -6,9 +6,9 @@ import numpy as np
 
 from .. import _native
 from .._native import Array
-from .._read.column import Column
+from .._read.column import Column, end_to_end
 from .._read.rows import Rows
-from .._read.vocabulary import Integers, Vocabulary, recode, union
+from .._read.vocabulary import Integers, Vocabulary
 
 _MAX_BASE = 2**31
 """Two digits below this fit one int64."""
@@ -78,10 +78,7 @@ def _concatenated(columns: Sequence[Column]) -> Column:
         isinstance(c.vocabulary, Integers) and c.keys.dtype == first.keys.dtype for c in columns
     ):
         return Column(np.concatenate([column.keys for column in columns]), first.vocabulary)
-    listed = [column.listed() for column in columns]
-    new_keys, vocabulary = union([own for _, own in listed])
-    keys = [recode(own, new) for (own, _), new in zip(listed, new_keys, strict=True)]
-    return Column(np.concatenate(keys), vocabulary)
+    return end_to_end(columns)
 
 
 def add_rows(parts: Sequence[Rows]) -> Rows:

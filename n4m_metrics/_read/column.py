@@ -1,7 +1,7 @@
 """One argument, read: a key for each item, and all that its container knew about the items."""
 
 import enum
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from types import EllipsisType
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import _native
 from .._native import Array
-from .vocabulary import MISSING, Integers, Listed, Vocabulary, recode
+from .vocabulary import MISSING, Integers, Listed, Vocabulary, recode, union
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -99,6 +99,14 @@ class Column(NamedTuple):
         part = Column(self.keys[where], self.vocabulary)
         labels = len(self.vocabulary.labels) if isinstance(self.vocabulary, Listed) else 0
         return part.compacted() if labels > part.keys.size else part
+
+
+def end_to_end(columns: Sequence[Column]) -> Column:
+    """Vectors as one, under a vocabulary that lists the labels of them all."""
+    listed = [column.listed() for column in columns]
+    new_keys, vocabulary = union([own for _, own in listed])
+    keys = [recode(own, new) for (own, _), new in zip(listed, new_keys, strict=True)]
+    return Column(np.concatenate(keys), vocabulary)
 
 
 def used_keys(keys: Array) -> tuple[Array, Array]:
