@@ -12,15 +12,10 @@ from ._read import libraries
 from ._read.column import Column, Naming
 from ._read.items import ids_as_labels
 from ._read.labels import BOOLEANS, NUMBERS, Label, kinds_of, object_array, places, to_list
-from ._read.policy import Policy
+from ._read.policy import KNOWN_LABELS
 from ._read.roles import Roles
 from ._read.rows import Arguments, read_columns, read_rows
 from ._read.vocabulary import Integers
-
-
-class _Predictions(Policy):
-    def distinct_tuples(self, name: str) -> None:
-        """A few new predictions need not repeat, and no score comes of them."""
 
 
 class Matched(NamedTuple):
@@ -31,7 +26,7 @@ class Matched(NamedTuple):
 
 
 def read_predictions(predicted: object, roles: Roles) -> Column:
-    arguments = Arguments([predicted], ["predicted"], policy=_Predictions())
+    arguments = Arguments([predicted], ["predicted"], policy=KNOWN_LABELS)
     (column,) = read_columns(arguments)
     only_missing = Roles(missing=roles.missing)
     only_missing.check(read_rows(arguments.replaced([column])), by_side=((), (0,)))
@@ -50,10 +45,8 @@ def choose_unmatched(unmatched: Label, reference: Array, dropped: Sequence[Label
         reference = object_array(label for label in reference if label is not None)
     if not kinds_of(reference) <= {NUMBERS, BOOLEANS}:
         return None
-    taken, free = (
-        set(to_list(reference if reference.dtype == object else reference[reference < 0])),
-        -1,
-    )
+    taken = set(to_list(reference if reference.dtype == object else reference[reference < 0]))
+    free = -1
     while free in taken:
         free -= 1
     return free

@@ -84,6 +84,13 @@ class Parts(Policy):
         self._whole.coarse_float(name, value, bits)
 
 
+class _KnownLabels(Policy):
+    """For a table's cells and for predictions to relabel, whose tuples need not repeat."""
+
+    def distinct_tuples(self, name: str) -> None:
+        pass
+
+
 class Lenient(Policy):
     """For values that are only compared: ids, and labels that were stored."""
 
@@ -110,5 +117,6 @@ class _Counts(Lenient):
 
 
 LABELS = Policy()
+KNOWN_LABELS = _KnownLabels()
 ANY_VALUES = Lenient()
 COUNTS = _Counts()

@@ -11,7 +11,7 @@ from . import libraries
 from .arrays import read_array
 from .column import Column
 from .containers import frame_columns, read_column, to_host
-from .policy import COUNTS, LABELS, Policy
+from .policy import COUNTS, KNOWN_LABELS, LABELS
 from .rows import SIDES, Arguments, Rows, as_counts, read_rows
 from .vocabulary import INT64
 
@@ -23,11 +23,6 @@ _TOTAL_NAMES = {"all", "total", "totals", "sum", "grand total"}
 _CELLS_HINT = (
     "for a row per cell, call compare(frame[reference], frame[predicted], weights=frame[count])"
 )
-
-
-class _CellLabels(Policy):
-    def distinct_tuples(self, name: str) -> None:
-        """A column of cells is known to hold labels."""
 
 
 def read_table(table: object, name: str) -> _native.Table | Rows:
@@ -47,7 +42,7 @@ def read_table(table: object, name: str) -> _native.Table | Rows:
     by_name = dict(columns)
     if len(columns) == 3 and by_name.keys() == set(_CELL_COLUMNS):  # from Comparison.table
         sides = [by_name[side] for side in SIDES]
-        return read_rows(Arguments(sides, weights=by_name["count"], policy=_CellLabels()))
+        return read_rows(Arguments(sides, weights=by_name["count"], policy=KNOWN_LABELS))
     if not libraries.is_pandas_frame(table) or _has_no_row_labels(table):
         raise TypeError(
             f"{name} has no index of row labels, so a column of labels would pass for counts; "
